@@ -1,0 +1,73 @@
+#include "core/data/point.h"
+
+#include "core/numeric/vector.h"
+
+double pb_point_dot(const double *w, const pb_point *z)
+{
+    if (!z->index)
+        return pb_dot(w, z->value, z->count);
+    double sum = 0;
+    for (size_t k = 0; k < z->count; k++)
+        sum += w[z->index[k]] * z->value[k];
+    return sum;
+}
+
+void pb_point_add(double *w, double a, const pb_point *z)
+{
+    for (size_t k = 0; k < z->count; k++)
+        w[pb_coordinate(z, k)] += a * z->value[k];
+}
+
+bool pb_difference_next(pb_difference *dx)
+{
+    const size_t at = dx->next < dx->z->count ? pb_coordinate(dx->z, dx->next) : SIZE_MAX;
+    const size_t at2 = dx->next2 < dx->z2->count ? pb_coordinate(dx->z2, dx->next2) : SIZE_MAX;
+    dx->coordinate = at < at2 ? at : at2;
+    if (dx->coordinate == SIZE_MAX)
+        return false;
+    dx->value = at == dx->coordinate ? dx->z->value[dx->next++] : 0;
+    dx->value -= at2 == dx->coordinate ? dx->z2->value[dx->next2++] : 0;
+    return true;
+}
+
+static bool aligned(const pb_point *z, const pb_point *z2)
+{
+    return !z->index && !z2->index && z->count == z2->count;
+}
+
+double pb_difference_dot(const double *w, const pb_point *z, const pb_point *z2)
+{
+    double sum = 0;
+    if (aligned(z, z2))
+        for (size_t k = 0; k < z->count; k++)
+            sum += w[k] * (z->value[k] - z2->value[k]);
+    else
+        for (pb_difference dx = {.z = z, .z2 = z2}; pb_difference_next(&dx);)
+            sum += w[dx.coordinate] * dx.value;
+    return sum;
+}
+
+void pb_difference_add(double *w, double a, const pb_point *z, const pb_point *z2)
+{
+    if (aligned(z, z2)) {
+        const double *x = z->value, *x2 = z2->value;
+#pragma omp simd
+        for (size_t k = 0; k < z->count; k++)
+            w[k] += a * (x[k] - x2[k]);
+    } else {
+        for (pb_difference dx = {.z = z, .z2 = z2}; pb_difference_next(&dx);)
+            w[dx.coordinate] += a * dx.value;
+    }
+}
+
+double pb_difference_squared(const pb_point *z, const pb_point *z2)
+{
+    double sum = 0;
+    if (aligned(z, z2))
+        for (size_t k = 0; k < z->count; k++)
+            sum += (z->value[k] - z2->value[k]) * (z->value[k] - z2->value[k]);
+    else
+        for (pb_difference dx = {.z = z, .z2 = z2}; pb_difference_next(&dx);)
+            sum += dx.value * dx.value;
+    return sum;
+}

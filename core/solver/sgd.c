@@ -1,0 +1,68 @@
+#include "core/solver/sgd.h"
+
+#include "core/numeric/vector.h"
+
+pb_pair pb_draw_pair(pb_source *source, const pb_sample *S)
+{
+    const size_t i = pb_pick(source, S->n), other = pb_pick(source, S->n - 1);
+    return (pb_pair){i, other < i ? other : other + 1};
+}
+
+/* A weighted mean of the iterates, kept as a running sum. */
+typedef struct {
+    double *sum;
+    double weight;
+    size_t dimension;
+} average;
+
+static average average_start(double *sum, size_t dimension)
+{
+    const average mean = {.sum = sum, .dimension = sum ? dimension : 0};
+    pb_zero(mean.sum, mean.dimension);
+    return mean;
+}
+
+static void average_add(average *mean, double weight, const double *w)
+{
+    pb_axpy(mean->sum, weight, w, mean->dimension);
+    mean->weight += weight;
+}
+
+/* With no weight at all nothing has moved, and the mean is w. */
+static void average_finish(const average *mean, const double *w)
+{
+    if (mean->weight == 0)
+        pb_copy(mean->sum, w, mean->dimension);
+    else
+        pb_scale(mean->sum, 1 / mean->weight, mean->dimension);
+}
+
+static pb_pair next_pair(const pb_sgd *sgd, size_t t, pb_source *source)
+{
+    if (sgd->pairs)
+        return sgd->pairs[t - 1];
+    return sgd->draw ? sgd->draw(source, &sgd->S) : pb_draw_pair(source, &sgd->S);
+}
+
+void pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
+{
+    const size_t dimension = pb_dimension(&sgd->model);
+    average by_step = average_start(out->step_average, dimension);
+    average by_index = average_start(out->index_average, dimension);
+    double *w = out->last;
+    if (sgd->start)
+        pb_copy(w, sgd->start, dimension);
+    else
+        pb_zero(w, dimension);
+    for (size_t t = 1; t <= sgd->updates; t++) {
+        const pb_pair pair = next_pair(sgd, t, source);
+        const double eta = pb_step_size(&sgd->schedule, t);
+        if (sgd->observe)
+            sgd->observe(sgd->context, t, w, pair);
+        average_add(&by_step, eta, w);
+        average_add(&by_index, (double)t, w);
+        pb_add_gradient(w, -eta, &sgd->model, w, &sgd->S.z[pair.i], &sgd->S.z[pair.j]);
+    }
+    average_finish(&by_step, w);
+    average_finish(&by_index, w);
+}

@@ -1,0 +1,47 @@
+/* Pairwise SGD (Lei, Liu and Ying, Algorithm 1):
+ *
+ *     w_1 = 0;   w_{t+1} = w_t - eta_t grad f(w_t; z_i, z_j),
+ *
+ * where each step draws (i, j) uniformly from the ordered pairs with i != j. A pair whose gradient
+ * is zero still uses up a step. */
+#ifndef PB_SGD_H
+#define PB_SGD_H
+
+#include "core/model/loss.h"
+#include "core/numeric/source.h"
+#include "core/solver/schedule.h"
+
+typedef struct {
+    size_t i, j;
+} pb_pair;
+
+/* Reads only the size of S, which is at least 2. Equal draws therefore couple twin runs. */
+pb_pair pb_draw_pair(pb_source *source, const pb_sample *S);
+
+/* Called before update t, with w = w_t. */
+typedef void pb_observer(void *context, size_t t, const double *w, pb_pair pair);
+
+/* Every member after `updates` is optional. */
+typedef struct {
+    pb_model model;
+    pb_sample S;
+    pb_schedule schedule;
+    size_t updates;
+    const double *start;                                     /* in place of w_1 = 0 */
+    const pb_pair *pairs;                                    /* [updates], in place of draws */
+    pb_pair (*draw)(pb_source *source, const pb_sample *S); /* in place of pb_draw_pair */
+    pb_observer *observe;
+    void *context;
+} pb_sgd;
+
+/* The caller's vectors, of the model's dimension. After t updates the averages run over w_1..w_t:
+ * they include the start and omit the last iterate. They may be NULL, which saves O(d) a step. */
+typedef struct {
+    double *last;          /* w_{t+1} */
+    double *step_average;  /* sum eta_j w_j / sum eta_j */
+    double *index_average; /* sum j w_j / sum j */
+} pb_iterates;
+
+void pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source);
+
+#endif
