@@ -1,0 +1,92 @@
+#include "theorems/measure/constants.h"
+
+#include <math.h>
+
+#include "theorems/registry.h"
+
+static bool has_distinct_rows(const pb_task *task, const pb_sample *S)
+{
+    for (const pb_point *z = S->z; z < S->z + S->n; z++)
+        for (const pb_point *z2 = S->z; z2 < S->z + S->n; z2++)
+            for (pb_difference dx = {.z = z, .z2 = z2}; task->pairing(z, z2).active && task->pairing(z, z2).sign != 0 && pb_difference_next(&dx);)
+                if (dx.value != 0)
+                    return true;
+    return false;
+}
+
+double pb_kappa_of(pb_lab *lab, const pb_model *model, const pb_sample *S)
+{
+    pb_spend(lab, (double)S->n * (double)S->n * (5 + (double)S->d / 2));
+    const double kappa = pb_kappa(model->task, S, S);
+    if (kappa > 1e25 || (kappa < 1e-25 && (kappa > 0 || has_distinct_rows(model->task, S))))
+        pb_inapplicable(lab, "the scale of the features is beyond double precision: kappa must lie within 1e-25 and 1e25; try --scale unit");
+    return kappa;
+}
+
+pb_constants pb_problem_constants(const pb_model *model, double kappa, double R)
+{
+    pb_constants constants = pb_constants_on(model, kappa, R);
+    const pb_problem *problem = pb_problem_named(model->task->name);
+    if (problem && problem->sharpen)
+        problem->sharpen(&constants, model, R);
+    return constants;
+}
+
+pb_constants pb_put_constants(pb_lab *lab, const pb_model *model, double kappa, double R)
+{
+    const pb_constants k = pb_problem_constants(model, kappa, R);
+    const pb_setting named[] = {{"kappa", k.kappa}, {"G", k.G}, {"L", k.L}, {"B", k.B}, {"b", k.b},
+                                {"b_prime", k.b_prime}, {"L_psi", k.L_psi}, {"b_psi", k.b_psi}};
+    /* kappa is a sum of d terms, and exp(R kappa) magnifies its error R kappa times. */
+    const double operations = (16 + 2 * (double)model->d) * (isfinite(R) ? 1 + fmin(R * kappa, 750) : 1);
+    for (const pb_setting *s = named; s < named + PB_LENGTH(named); s++)
+        pb_put_interval(lab, s->name, pb_about(s->value, isfinite(s->value) ? pb_rounding(s->value, operations) : 0));
+    pb_put_exact(lab, "convex", model->g->convex);
+    return k;
+}
+
+/* A margin is wrong by the rounding of its largest possible size r. A loss is then wrong by that
+ * times |g'|, and a slope by that times |g''|. At a kink the slope is some subgradient's. */
+double pb_loss_rounding(const pb_model *model, double kappa, double R)
+{
+    const double r = model->task->c + R * kappa;
+    return pb_rounding(model->g->slope_bound(r) * r + pb_constants_on(model, kappa, R).B, (double)pb_dimension(model));
+}
+
+double pb_gradient_rounding(const pb_model *model, double kappa, double R)
+{
+    const pb_constants k = pb_constants_on(model, kappa, R);
+    const double r = model->task->c + R * kappa, curvature = isfinite(k.L_psi) ? k.L_psi : 0;
+    return pb_rounding(curvature * r * kappa + k.G, (double)pb_dimension(model));
+}
+
+double pb_step_rounding(const pb_model *model, double kappa, double R, double eta)
+{
+    return pb_rounding(R, (double)pb_dimension(model)) + eta * pb_gradient_rounding(model, kappa, R);
+}
+
+double pb_step_cost(const pb_model *model)
+{
+    return 35 + 1.2 * (double)pb_dimension(model);
+}
+
+pb_forecast pb_forecast_run(const pb_sgd *sgd, double kappa)
+{
+    const pb_model *model = &sgd->model;
+    const double t = (double)sgd->updates;
+    pb_forecast run = {.cost = 40 + t * pb_step_cost(model)};
+    for (size_t j = 1; j <= sgd->updates; j++) {
+        const double eta = pb_step_size(&sgd->schedule, j);
+        run.sum_eta += eta;
+        run.sum_eta2 += eta * eta;
+    }
+    /* A step moves w by at most eta G. If it is nonexpansive, it also leaves w no further from 0
+     * than |w| + eta b', since it moves 0 by at most eta b'. */
+    const pb_constants k = pb_problem_constants(model, kappa, INFINITY);
+    run.R = run.sum_eta * (isfinite(k.G) ? k.G : k.b_prime);
+    const pb_constants within = pb_problem_constants(model, kappa, run.R);
+    run.B = within.B;
+    run.rounding = t * pb_step_rounding(model, kappa, run.R, run.sum_eta / fmax(t, 1));
+    run.loss_rounding = pb_loss_rounding(model, kappa, run.R) + within.G * run.rounding;
+    return run;
+}

@@ -1,0 +1,77 @@
+#include "theorems/measure/definition.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is(const char *name, const char *other)
+{
+    return strcmp(name, other) == 0;
+}
+
+typedef struct {
+    long double value, slope;
+} tangent;
+
+/* NaN for an unknown surrogate. */
+static tangent surrogate(const char *name, long double u)
+{
+    if (is(name, "logistic"))
+        return (tangent){u < -50 ? expl(u) - u : log1pl(expl(-u)), -1 / (1 + expl(u))};
+    if (is(name, "hinge"))
+        return u < 1 ? (tangent){1 - u, -1} : (tangent){0, 0};
+    if (is(name, "squared"))
+        return (tangent){(u - 1) * (u - 1), 2 * (u - 1)};
+    if (is(name, "exponential"))
+        return (tangent){expl(-u), -expl(-u)};
+    if (is(name, "sigmoid"))
+        return (tangent){1 / (1 + expl(u)), -1 / (2 + 2 * coshl(u))};
+    return (tangent){NAN, NAN};
+}
+
+/* f = weight g(constant + <w, direction>). Writes the direction, and returns its length. */
+typedef struct {
+    long double weight, constant;
+    size_t length;
+} affine;
+
+static affine task(long double *direction, const char *name, size_t d, const pb_point *z, const pb_point *z2)
+{
+    if (is(name, "metric")) {
+        const long double same = z->y == z2->y ? 1 : -1;
+        for (size_t a = 0; a < d; a++)
+            for (size_t b = 0; b < d; b++)
+                direction[a * d + b] = -same * ((long double)z->value[a] - z2->value[a]) * ((long double)z->value[b] - z2->value[b]);
+        return (affine){1, same, d * d};
+    }
+    long double sign = 1, weight = NAN;
+    if (is(name, "auc")) {
+        weight = z->y == 1 && z2->y == -1;
+    } else if (is(name, "ranking")) {
+        weight = 1;
+        sign = z->y == z2->y ? 0 : copysignl(1, (long double)z->y - z2->y);
+    }
+    for (size_t a = 0; a < d; a++)
+        direction[a] = sign * ((long double)z->value[a] - z2->value[a]);
+    return (affine){weight, 0, d};
+}
+
+bool pb_is_defined(const pb_model *model)
+{
+    const pb_point origin = {0};
+    return !isnan(surrogate(model->g->name, 0).value) && !isnan(task(NULL, model->task->name, 0, &origin, &origin).weight);
+}
+
+pb_defined pb_define(long double *gradient, const pb_model *model, const long double *w, const pb_point *z, const pb_point *z2)
+{
+    const affine form = task(gradient, model->task->name, model->d, z, z2);
+    long double u = form.constant, norm2 = 0;
+    for (size_t k = 0; k < form.length; k++) {
+        u += w[k] * gradient[k];
+        norm2 += w[k] * w[k];
+    }
+    const bool active = form.weight != 0;
+    const tangent g = active ? surrogate(model->g->name, u) : (tangent){0, 0};
+    for (size_t k = 0; k < form.length; k++)
+        gradient[k] = g.slope * gradient[k] + model->sigma * w[k];
+    return (pb_defined){g.value + model->sigma * norm2 / 2, u, active && is(model->g->name, "hinge") ? fabsl(u - 1) : INFINITY};
+}

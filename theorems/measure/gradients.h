@@ -1,0 +1,25 @@
+/* The gradients g_k(w) of a smooth loss on a list of pairs, as functions on the ball |w| <= R.
+ *
+ * Without a ridge, g_k(w) = g'(offset_k + <w, p_k>) p_k with p_k = sign phi. So all happens in the
+ * span of the p_k, whatever the dimension. Pairs with equal gradients form one group. */
+#ifndef PB_GRADIENTS_H
+#define PB_GRADIENTS_H
+
+#include "theorems/measure/constants.h"
+
+#define PB_NO_GRADIENT SIZE_MAX
+
+typedef struct {
+    const pb_surrogate *g;
+    double R;
+    size_t groups, rank;
+    size_t *group;  /* of each pair, or PB_NO_GRADIENT */
+    size_t *copies; /* [groups] the pairs in each */
+    double *offset; /* [groups] */
+    double *p;      /* [groups x rank], in an orthonormal basis of the span */
+    size_t *pivot;  /* [rank] group pivot[a] is 0 past coordinate a */
+} pb_gradients;
+
+pb_gradients pb_gradients_of(pb_lab *lab, const pb_model *model, const pb_sample *S, const pb_pair *pairs, size_t count, double R);
+
+#endif

@@ -1,0 +1,99 @@
+#include "theorems/measure/run_support.h"
+
+#include <math.h>
+
+#include "theorems/measure/definition.h"
+
+/* Distances between results, as shares of the scale. Atoms are either the same or apart, so a
+ * result within MATCH of one, which rounding cannot exceed, is within MATCH of no other. */
+#define SAME 1e-12
+#define MATCH 1e-10
+#define APART 1e-9
+
+static long double step_size(const pb_schedule *schedule, size_t j)
+{
+    const long double t = j;
+    const long double shape[] = {[PB_STEPS_CONSTANT] = 1,
+                                 [PB_STEPS_SQRT] = 1 / sqrtl(t),
+                                 [PB_STEPS_STRONGLY_CONVEX] = 2 / (t + 1),
+                                 [PB_STEPS_PL] = (t + 0.5L) / powl(t + 1, 2),
+                                 [PB_STEPS_LISTED] = schedule->list ? schedule->list[j - 1] : 0};
+    return schedule->eta * shape[schedule->decay];
+}
+
+/* The run whose pairs are the digits of `sequence`. `state` has room for four vectors. */
+static void define_run(pb_lab *lab, double *result, const pb_sgd *sgd, size_t sequence, long double *state)
+{
+    const size_t n = sgd->S.n, dimension = pb_dimension(&sgd->model);
+    long double *w = state, *by_step = w + dimension, *by_index = by_step + dimension;
+    long double *gradient = by_index + dimension, sum_eta = 0, sum_index = 0;
+    for (size_t k = 0; k < 3 * dimension; k++)
+        state[k] = 0;
+    for (size_t t = 1; t <= sgd->updates; t++, sequence /= n * (n - 1)) {
+        const size_t i = sequence % n, j = (i + 1 + sequence / n % (n - 1)) % n;
+        const long double eta = step_size(&sgd->schedule, t);
+        const pb_defined f = pb_define(gradient, &sgd->model, w, &sgd->S.z[i], &sgd->S.z[j]);
+        if (fabsl(f.margin) > 20 || (f.from_kink < APART && f.from_kink > 0))
+            pb_inapplicable(lab, "a margin is so large, or so near the kink, that rounding could change the run");
+        sum_eta += eta;
+        sum_index += t;
+        for (size_t k = 0; k < dimension; k++) {
+            by_step[k] += eta * w[k];
+            by_index[k] += t * w[k];
+            w[k] -= eta * gradient[k];
+        }
+    }
+    for (size_t k = 0; k < dimension; k++) {
+        result[k] = (double)w[k];
+        result[dimension + k] = (double)(by_step[k] / sum_eta);
+        result[2 * dimension + k] = (double)(by_index[k] / sum_index);
+    }
+}
+
+static size_t find_within(const pb_run_support *support, const double *result, double share)
+{
+    for (size_t a = 0; a < support->atoms; a++) {
+        const double *atom = support->result + a * support->length;
+        size_t k = 0;
+        while (k < support->length && fabs(atom[k] - result[k]) <= share * support->scale)
+            k++;
+        if (k == support->length)
+            return a;
+    }
+    return support->atoms;
+}
+
+size_t pb_run_support_find(const pb_run_support *support, const double *result)
+{
+    return find_within(support, result, MATCH);
+}
+
+static void add_result(pb_lab *lab, pb_run_support *support, const double *result, double probability)
+{
+    const size_t a = find_within(support, result, APART);
+    if (a < support->atoms && find_within(support, result, SAME) != a)
+        pb_inapplicable(lab, "two results of the run are too close to tell apart");
+    if (a == support->atoms) {
+        for (size_t k = 0; k < support->length; k++)
+            support->result[a * support->length + k] = result[k];
+        support->atoms++;
+    }
+    support->probability[a] += probability;
+}
+
+pb_run_support pb_run_support_of(pb_lab *lab, const pb_sgd *sgd)
+{
+    const size_t dimension = pb_dimension(&sgd->model), n = sgd->S.n;
+    const size_t sequences = (size_t)pow((double)(n * (n - 1)), (double)sgd->updates);
+    pb_run_support support = {.length = 3 * dimension, .probability = pb_vector(lab, sequences)};
+    support.result = pb_vector(lab, sequences * support.length);
+    long double *state = pb_allocate(lab, 4 * dimension, sizeof *state);
+    pb_spend(lab, (double)(sequences * sgd->updates) * (500 + 20 * (double)dimension));
+    for (size_t s = 0; s < sequences; s++)
+        define_run(lab, support.result + s * support.length, sgd, s, state);
+    for (size_t k = 0; k < sequences * support.length; k++)
+        support.scale = fmax(support.scale, fabs(support.result[k]));
+    for (size_t s = 0; s < sequences; s++)
+        add_result(lab, &support, support.result + s * support.length, 1 / (double)sequences);
+    return support;
+}
