@@ -1,0 +1,165 @@
+#include "property_tests/cases/case_file.h"
+
+#include <string.h>
+
+/* ---- writing ---- */
+
+static json_t *point_to_json(const pb_entry *points, size_t i, bool with_prob)
+{
+    json_t *point = json_object();
+    pb_json_put(point, "x", pb_json_numbers(pb_entry_row(points, i), pb_entry_features(points)));
+    pb_json_put(point, "y", pb_json_number(*pb_entry_label(points, i)));
+    if (with_prob)
+        pb_json_put(point, "prob", pb_json_number(*pb_entry_prob(points, i)));
+    return point;
+}
+
+static json_t *entry_to_json(const pb_entry *entry, const pb_field *field)
+{
+    if (pb_is_word(field))
+        return pb_json_text(entry->word);
+    if (field->type == PB_COUNT)
+        return pb_json_count((size_t)entry->value[0]);
+    if (!pb_is_points(field))
+        return pb_is_number(field) && entry->rows == 1 ? pb_json_number(entry->value[0]) : pb_json_numbers(entry->value, entry->rows);
+    if (field->type == PB_POINT)
+        return point_to_json(entry, 0, false);
+    json_t *points = json_array();
+    for (size_t i = 0; i < entry->rows; i++)
+        json_array_append_new(points, point_to_json(entry, i, field->type == PB_POPULATION));
+    return points;
+}
+
+json_t *pb_case_to_json(const pb_case *c, const pb_field *fields)
+{
+    json_t *object = json_object();
+    for (const pb_field *field = fields; field->name; field++)
+        if (pb_case_find(c, field->name))
+            pb_json_put(object, field->name, entry_to_json(pb_case_find(c, field->name), field));
+    return object;
+}
+
+/* ---- reading ---- */
+
+static bool read_numbers(double *to, const json_t *array)
+{
+    for (size_t k = 0; k < json_array_size(array); k++) {
+        if (!json_is_number(json_array_get(array, k)))
+            return false;
+        to[k] = json_number_value(json_array_get(array, k));
+    }
+    return json_is_array(array);
+}
+
+static bool is_point(const json_t *point, size_t d, bool with_prob)
+{
+    return json_array_size(json_object_get(point, "x")) == d && json_is_number(json_object_get(point, "y")) &&
+           (!with_prob || json_is_number(json_object_get(point, "prob"))) && json_object_size(point) == (with_prob ? 3 : 2);
+}
+
+static pb_status read_points(pb_case *c, const pb_field *field, const json_t *value, pb_error *error)
+{
+    const bool one = field->type == PB_POINT, with_prob = field->type == PB_POPULATION;
+    const size_t rows = one ? 1 : json_array_size(value);
+    if (rows == 0)
+        return pb_fail(error, PB_BAD_INPUT, "must be a list of points");
+    const size_t d = json_array_size(json_object_get(one ? value : json_array_get(value, 0), "x"));
+    for (size_t i = 0; i < rows; i++) {
+        const json_t *point = one ? value : json_array_get(value, i);
+        const pb_entry *points = is_point(point, d, with_prob) ? pb_case_shape(c, field->name, i + 1, d + 2) : NULL;
+        if (c->failed)
+            return pb_out_of_memory(error);
+        if (!points || !read_numbers(pb_entry_row(points, i), json_object_get(point, "x")))
+            return pb_fail(error, PB_BAD_INPUT, "point %zu must be {\"x\": [%zu numbers], \"y\": a number%s}", i, d, with_prob ? ", \"prob\": a number" : "");
+        *pb_entry_label(points, i) = pb_json_get_number(point, "y");
+        *pb_entry_prob(points, i) = with_prob ? pb_json_get_number(point, "prob") : 0;
+    }
+    return PB_OK;
+}
+
+static pb_status read_field(pb_case *c, const pb_field *field, const json_t *value, pb_error *error)
+{
+    if (pb_is_points(field))
+        return read_points(c, field, value, error);
+    if (pb_is_word(field)) {
+        if (!json_is_string(value))
+            return pb_fail(error, PB_BAD_INPUT, "must be a word in quotes");
+        pb_case_set_word(c, field->name, json_string_value(value));
+        return PB_OK;
+    }
+    if (json_is_number(value)) {
+        pb_case_set(c, field->name, json_number_value(value));
+        return PB_OK;
+    }
+    if (field->type == PB_COUNT || field->type == PB_REAL)
+        return pb_fail(error, PB_BAD_INPUT, "must be a number");
+    const pb_entry *vector = pb_case_shape(c, field->name, json_array_size(value), 1);
+    if (!vector)
+        return pb_out_of_memory(error);
+    return read_numbers(vector->value, value) ? PB_OK : pb_fail(error, PB_BAD_INPUT, "must be a list of numbers");
+}
+
+/* Constants are computed, never read, but a file may carry them for its readers. */
+static bool is_computed(const pb_measure *measure, const char *key)
+{
+    for (const pb_quantity *quantity = measure->quantities; quantity->name; quantity++)
+        if (strcmp(quantity->name, key) == 0)
+            return true;
+    return strcmp(key, "G2") == 0;
+}
+
+static pb_status read_case(pb_case *c, const pb_measure *measure, json_t *object, pb_error *error)
+{
+    const char *key;
+    json_t *value;
+    if (!json_is_object(object))
+        return pb_fail(error, PB_BAD_INPUT, "the key \"case\" must hold an object");
+    json_object_foreach(object, key, value) {
+        const pb_field *field = pb_field_named(measure->fields, key);
+        if (!field && !is_computed(measure, key)) {
+            pb_fail(error, PB_BAD_INPUT, "'%.100s' is not a key of this claim's cases. Its keys:", key);
+            for (field = measure->fields; field->name; field++)
+                pb_error_list(error, field->name);
+            return PB_BAD_INPUT;
+        }
+        const pb_status status = field ? read_field(c, field, value, error) : PB_OK;
+        if (status != PB_OK)
+            return pb_fail_within(error, status, key);
+    }
+    return pb_case_check(c, measure->fields, error);
+}
+
+static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_error *error)
+{
+    const json_t *document = file->document, *bound = json_object_get(document, "bound"), *line = json_object_get(document, "line");
+    if (pb_json_get_number(document, "format") != PB_FORMAT)
+        return pb_fail(error, PB_BAD_INPUT, "not a case file that this version reads: it needs \"format\": %d", PB_FORMAT);
+    file->claim = find(pb_json_get_text(document, "claim"));
+    if (!file->claim)
+        return pb_fail(error, PB_BAD_INPUT, "no claim has the id '%.100s'", pb_json_get_text(document, "claim"));
+    if ((bound && !json_is_string(bound)) || (line && !json_is_string(line)))
+        return pb_fail(error, PB_BAD_INPUT, "\"bound\" and \"line\" must be text in quotes");
+    file->bound = json_string_value(bound);
+    file->line = json_string_value(line);
+    return read_case(&file->c, file->claim->measure, json_object_get(document, "case"), error);
+}
+
+pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size, pb_claim_finder *find, pb_error *error)
+{
+    const size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    json_error_t fault;
+    *file = (pb_case_file){.document = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault)};
+    if (!file->document)
+        return pb_fail(error, PB_BAD_INPUT, "line %d: not valid JSON: %s", fault.line, fault.text);
+    const pb_status status = read_document(file, find, error);
+    if (status != PB_OK)
+        pb_case_file_clear(file);
+    return status;
+}
+
+void pb_case_file_clear(pb_case_file *file)
+{
+    json_decref(file->document);
+    pb_case_clear(&file->c);
+    *file = (pb_case_file){0};
+}

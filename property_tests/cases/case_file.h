@@ -1,0 +1,27 @@
+/* Case files: a claim's id and one case, as JSON (see docs/formats.md). */
+#ifndef PB_CASE_FILE_H
+#define PB_CASE_FILE_H
+
+#include "property_tests/cases/json.h"
+#include "theorems/claim.h"
+
+#define PB_MAX_CASE_FILE_BYTES ((size_t)1 << 26)
+
+/* Finds a claim by its id, or returns NULL. */
+typedef const pb_claim *pb_claim_finder(const char *id);
+
+typedef struct {
+    json_t *document; /* holds the strings below */
+    const pb_claim *claim;
+    pb_case c;
+    const char *bound, *line; /* NULL if absent */
+} pb_case_file;
+
+/* On failure nothing is left to clear. */
+pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size, pb_claim_finder *find, pb_error *error);
+void pb_case_file_clear(pb_case_file *file);
+
+/* The value of the key "case". */
+json_t *pb_case_to_json(const pb_case *c, const pb_field *fields);
+
+#endif

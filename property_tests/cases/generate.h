@@ -1,0 +1,25 @@
+/* Cases for any measure, from its fields alone. */
+#ifndef PB_GENERATE_H
+#define PB_GENERATE_H
+
+#include "property_tests/cases/table.h"
+#include "theorems/claim.h"
+
+typedef struct {
+    const pb_field *fields;
+    const char *task, *loss; /* NULL to draw them */
+    const pb_table *table;   /* NULL for synthetic points */
+    bool large;              /* sizes up to the fields' `large` rather than `most` */
+    double work;             /* limits the rows taken from wide data */
+} pb_recipe;
+
+/* Clears `c` first. The case is legal, but need not meet any hypothesis. */
+void pb_generate(pb_case *c, const pb_recipe *recipe, pb_source *source);
+
+/* Uniform on [from, to], or log-uniform if from > 0. */
+double pb_draw_between(pb_source *source, double from, double to);
+
+/* Clears `c` first, and checks the result. */
+pb_status pb_instance_case(pb_case *c, const pb_instance *instance, const pb_field *fields, pb_error *error);
+
+#endif

@@ -1,0 +1,35 @@
+/* What jansson leaves to its users. */
+#ifndef PB_JSON_H
+#define PB_JSON_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { PB_FORMAT = 1 };
+
+json_t *pb_json_number(double x);        /* null for NaN and infinities */
+json_t *pb_json_numbers(const double *x, size_t count);
+json_t *pb_json_count(size_t count);
+json_t *pb_json_text(const char *text);  /* null for NULL; bytes that are not UTF-8 become '?' */
+json_t *pb_json_seed(uint64_t seed);     /* a string, since JSON readers round above 2^53 */
+json_t *pb_json_document(void);          /* {"format": 1} */
+
+/* Takes over `value`. */
+void pb_json_put(json_t *object, const char *key, json_t *value);
+
+/* NaN, "", 0 and false where the key is missing or of another type. */
+double pb_json_get_number(const json_t *object, const char *key);
+const char *pb_json_get_text(const json_t *object, const char *key);
+size_t pb_json_get_count(const json_t *object, const char *key);
+bool pb_json_get_flag(const json_t *object, const char *key);
+
+bool pb_parse_unsigned(const char *text, uint64_t *number);
+
+/* For people: short arrays and objects stay on one line, and numbers take the fewest digits that
+ * read back exactly. */
+void pb_json_write(FILE *file, const json_t *value);
+void pb_json_write_line(FILE *file, const json_t *value); /* all on one line, without its end */
+
+#endif

@@ -1,0 +1,87 @@
+/* The engine's side of a lab, shared by the files that serve a measure's requests. */
+#ifndef PB_BENCH_H
+#define PB_BENCH_H
+
+#include <setjmp.h>
+
+#include "property_tests/engine/evaluate.h"
+
+/* Each quantity is known within four nested ranges. */
+typedef enum {
+    PB_ROUNDED, /* its value, give or take rounding */
+    PB_SEEN,    /* also the gap of a supremum, and one standard error: for tightness */
+    PB_LIKELY,  /* at the one-sided 99% limits: for `holds` */
+    PB_SURE,    /* at the false-alarm level: for `violated` */
+    PB_LAYERS
+} pb_layer;
+
+#define PB_LIKELY_LEVEL 0.01
+
+typedef struct {
+    double value, weight;
+} pb_atom;
+
+/* The law of an output whose quantile was taken, from the largest value down. */
+typedef struct {
+    const pb_atom *atom;
+    size_t count;
+    double total, delta;
+} pb_distribution;
+
+typedef struct {
+    pb_lab lab; /* first, so that the lab's address is the bench's */
+    const pb_question *question;
+    const pb_budget *budget;
+    pb_outcome *outcome;
+    double value[PB_MAX_SYMBOLS];
+    pb_range range[PB_LAYERS][PB_MAX_SYMBOLS];
+    pb_distribution distribution[PB_MAX_SYMBOLS];
+    uint64_t inexact, statistical; /* bit k: symbol k has more than rounding; rests on sampling */
+    size_t passes, limits;         /* trials run, and confidence intervals made */
+    bool admitted, judged;
+    struct pb_holding *holdings;
+    size_t bytes;
+    jmp_buf stop;
+} pb_bench;
+
+static inline pb_bench *pb_bench_of(pb_lab *lab)
+{
+    return (pb_bench *)lab;
+}
+
+size_t pb_bench_symbol(pb_bench *bench, const char *name);
+
+/* Records a sampled quantity. `limits` gives the layers past the first, before rounding. */
+void pb_bench_put_sampled(pb_bench *bench, const char *name, pb_interval x, const pb_range limits[PB_LAYERS]);
+
+/* The level of each end of the next confidence interval. Over a case they sum to the budget's. */
+double pb_bench_next_level(pb_bench *bench);
+
+/* ---- paths.c: walks or samples a trial ---- */
+
+typedef struct {
+    void (*run)(void *context, pb_source *source);
+    void (*record)(void *context, double weight); /* the run just made */
+    void (*reset)(void *context);                 /* forgets all runs */
+    void *context;
+    double cost;
+} pb_pass;
+
+typedef struct {
+    bool exact;
+    size_t runs;
+    double rounding; /* relative, of the weights */
+} pb_passed;
+
+size_t pb_most_runs(const pb_bench *bench, double cost); /* that pb_run_pass will record */
+pb_passed pb_run_pass(pb_bench *bench, const pb_pass *pass);
+
+/* ---- the services, a file each ---- */
+
+void pb_serve_admit(pb_lab *lab);
+void pb_serve_judge(pb_lab *lab);
+void pb_serve_estimate(pb_lab *lab, const pb_trial *trial);
+void pb_serve_compare(pb_lab *lab, const pb_law *law);
+void pb_serve_rung(pb_lab *lab, const char *slope, double size, const char *of);
+
+#endif

@@ -1,0 +1,213 @@
+/* Means and quantiles of a trial's outputs. */
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/numeric/vector.h"
+#include "property_tests/engine/bench.h"
+#include "property_tests/engine/limits.h"
+
+#define ONE_STANDARD_ERROR 0.16 /* as a one-sided level */
+
+/* A weighted mean and variance, summed about the first value to avoid cancellation. */
+typedef struct {
+    double origin, squares;
+    pb_sum sum;
+} moments;
+
+typedef struct {
+    pb_output output; /* an end of its range is dropped if a run leaves it */
+    moments value, lo, hi;
+    double rounding, size;
+    double below, above; /* the widest gaps of any run */
+    pb_atom *atom;
+} tally;
+
+typedef struct {
+    pb_bench *bench;
+    const pb_trial *trial;
+    size_t outputs, runs;
+    pb_sum weight;
+    pb_interval out[PB_MAX_OUTPUTS];
+    tally tally[PB_MAX_OUTPUTS];
+} estimation;
+
+static void add_moment(moments *m, double x, double weight, bool first)
+{
+    m->origin = first ? x : m->origin;
+    const double offset = x == m->origin ? 0 : x - m->origin;
+    pb_sum_add(&m->sum, weight * offset);
+    m->squares += weight * offset * offset;
+}
+
+static pb_moments moments_of(const moments *m, double total)
+{
+    const double offset = pb_sum_total(&m->sum) / total;
+    if (isinf(m->origin) || isinf(offset))
+        return (pb_moments){total, isinf(m->origin) ? m->origin : offset, 0};
+    return (pb_moments){total, m->origin + offset, fmax(m->squares / total - offset * offset, 0)};
+}
+
+/* A correct subject stays within the range, so a run outside it proves the range useless, and costs
+ * no false alarm. */
+static pb_interval within_range(pb_output *output, pb_interval x)
+{
+    if (x.hi + x.rounding < output->low - 1e-9 * fabs(output->low))
+        output->low = -INFINITY;
+    if (x.lo - x.rounding > output->high + 1e-9 * fabs(output->high))
+        output->high = INFINITY;
+    if (x.lo < x.hi) {
+        x.lo = fmin(fmax(x.lo, output->low), x.value);
+        x.hi = fmax(fmin(x.hi, output->high), x.value);
+    }
+    return x;
+}
+
+static void add_run(tally *t, pb_interval x, double weight, size_t run)
+{
+    if (t->atom) {
+        t->atom[run] = (pb_atom){x.value, weight};
+        t->below = fmax(t->below, x.value - x.lo);
+        t->above = fmax(t->above, x.hi - x.value);
+        t->rounding = fmax(t->rounding, x.rounding);
+        return;
+    }
+    x = within_range(&t->output, x);
+    add_moment(&t->value, x.value, weight, run == 0);
+    add_moment(&t->lo, x.lo, weight, run == 0);
+    add_moment(&t->hi, x.hi, weight, run == 0);
+    t->rounding += weight * x.rounding;
+    t->size += weight * (fabs(x.value) + fabs(t->value.origin));
+}
+
+static void run(void *context, pb_source *source)
+{
+    estimation *e = context;
+    e->trial->run(e->trial->context, source, e->out);
+}
+
+static void record(void *context, double weight)
+{
+    estimation *e = context;
+    if (weight == 0)
+        return;
+    for (size_t k = 0; k < e->outputs; k++) {
+        if (!isfinite(e->out[k].value) || isnan(e->out[k].lo) || isnan(e->out[k].hi) || isnan(e->out[k].rounding)) {
+            char reason[100];
+            snprintf(reason, sizeof reason, "a run gave NaN or overflowed in '%s'", e->tally[k].output.name);
+            pb_give_up(&e->bench->lab, reason);
+        }
+        add_run(&e->tally[k], e->out[k], weight, e->runs);
+    }
+    pb_sum_add(&e->weight, weight);
+    e->runs++;
+}
+
+static void reset(void *context)
+{
+    estimation *e = context;
+    e->runs = 0;
+    e->weight = (pb_sum){0};
+    for (size_t k = 0; k < e->outputs; k++)
+        e->tally[k] = (tally){.output = e->trial->outputs[k], .atom = e->tally[k].atom};
+}
+
+/* ---- means ---- */
+
+static pb_range normal_limits(pb_moments lo, pb_moments hi, double level)
+{
+    const double z = gsl_cdf_tdist_Qinv(level, fmax(lo.n - 1, 1)) / sqrt(fmax(lo.n - 1, 1));
+    return (pb_range){lo.mean - z * sqrt(lo.variance), hi.mean + z * sqrt(hi.variance)};
+}
+
+static void put_mean(estimation *e, const tally *t, pb_passed passed)
+{
+    const pb_output *output = &t->output;
+    const double total = pb_sum_total(&e->weight);
+    const pb_moments lo = moments_of(&t->lo, total), hi = moments_of(&t->hi, total);
+    const pb_interval mean = {moments_of(&t->value, total).mean, lo.mean, hi.mean, (t->rounding + 2 * passed.rounding * t->size) / total};
+    if (passed.exact) {
+        pb_put_interval(&e->bench->lab, output->name, mean);
+        return;
+    }
+    const double level = pb_bench_next_level(e->bench);
+    pb_range limits[PB_LAYERS] = {
+        [PB_SEEN] = {lo.mean - sqrt(lo.variance / total), hi.mean + sqrt(hi.variance / total)},
+        [PB_LIKELY] = {pb_mean_lower(lo, output->low, PB_LIKELY_LEVEL), pb_mean_upper(hi, output->high, PB_LIKELY_LEVEL)},
+        [PB_SURE] = {pb_mean_lower(lo, output->low, level), pb_mean_upper(hi, output->high, level)}};
+    if (isinf(output->low) || isinf(output->high)) {
+        /* With no bound on a side, `holds` rests on Student's limit there. An alarm never does,
+         * unless the measure asked for it. */
+        const pb_range student = normal_limits(lo, hi, PB_LIKELY_LEVEL);
+        limits[PB_LIKELY].lo = isinf(output->low) ? student.lo : limits[PB_LIKELY].lo;
+        limits[PB_LIKELY].hi = isinf(output->high) ? student.hi : limits[PB_LIKELY].hi;
+    }
+    if (output->statistic == PB_NORMAL_MEAN) {
+        limits[PB_SURE] = normal_limits(lo, hi, level);
+        e->bench->outcome->approximate = true;
+    }
+    pb_bench_put_sampled(e->bench, output->name, mean, limits);
+}
+
+/* ---- quantiles ---- */
+
+static int from_the_top(const void *a, const void *b)
+{
+    const pb_atom *p = a, *q = b;
+    return p->value != q->value ? pb_ascending(&q->value, &p->value) : pb_ascending(&p->weight, &q->weight);
+}
+
+/* The least x with P(X > x) <= delta. */
+static double quantile(const pb_distribution *law, double delta)
+{
+    pb_sum above = {0};
+    size_t k = 0;
+    for (; k + 1 < law->count; k++) {
+        pb_sum_add(&above, law->atom[k].weight);
+        if (pb_sum_total(&above) > delta * law->total)
+            break;
+    }
+    return law->atom[k].value;
+}
+
+/* Order statistics: to compare these with a threshold is to make the exact binomial test. */
+static pb_range quantile_limits(const tally *t, size_t n, double level)
+{
+    const size_t from_top = pb_quantile_rank(n, t->output.delta, level), from_bottom = pb_quantile_rank(n, 1 - t->output.delta, level);
+    return (pb_range){from_bottom ? t->atom[n - from_bottom].value - t->below : -INFINITY, from_top ? t->atom[from_top - 1].value + t->above : INFINITY};
+}
+
+static void put_quantile(estimation *e, const tally *t, pb_passed passed)
+{
+    const char *name = t->output.name;
+    qsort(t->atom, e->runs, sizeof *t->atom, from_the_top);
+    const pb_distribution law = {t->atom, e->runs, pb_sum_total(&e->weight), t->output.delta};
+    /* A tail that equals delta but for rounding may fall on either side of it. */
+    const double x = quantile(&law, law.delta * (1 + 2 * passed.rounding)), high = quantile(&law, law.delta * (1 - 2 * passed.rounding));
+    const pb_interval value = {x, x - t->below, high + t->above, t->rounding};
+    if (passed.exact) {
+        pb_put_interval(&e->bench->lab, name, value);
+    } else {
+        const pb_range limits[PB_LAYERS] = {[PB_SEEN] = quantile_limits(t, e->runs, ONE_STANDARD_ERROR),
+                                            [PB_LIKELY] = quantile_limits(t, e->runs, PB_LIKELY_LEVEL),
+                                            [PB_SURE] = quantile_limits(t, e->runs, pb_bench_next_level(e->bench))};
+        pb_bench_put_sampled(e->bench, name, value, limits);
+    }
+    e->bench->distribution[pb_bench_symbol(e->bench, name)] = law;
+}
+
+void pb_serve_estimate(pb_lab *lab, const pb_trial *trial)
+{
+    estimation e = {.bench = pb_bench_of(lab), .trial = trial};
+    double cost = trial->cost;
+    for (; trial->outputs[e.outputs].name; e.outputs++)
+        cost += trial->outputs[e.outputs].statistic == PB_QUANTILE ? 150 : 25;
+    for (size_t k = 0; k < e.outputs; k++)
+        if (trial->outputs[k].statistic == PB_QUANTILE)
+            e.tally[k].atom = pb_allocate(lab, pb_most_runs(e.bench, cost), sizeof(pb_atom));
+    reset(&e);
+    const pb_passed passed = pb_run_pass(e.bench, &(pb_pass){run, record, reset, &e, cost});
+    for (const tally *t = e.tally; t < e.tally + e.outputs; t++)
+        (t->atom ? put_quantile : put_mean)(&e, t, passed);
+}

@@ -1,0 +1,71 @@
+/* Walks every path of a trial when they are few enough, and samples otherwise. */
+#include <float.h>
+#include <math.h>
+
+#include "property_tests/engine/bench.h"
+
+#define OVERHEAD 60     /* of one run */
+#define MAX_COST 1e10   /* of one run */
+#define FEWEST_RUNS 16
+#define USUAL_RUNS 2e4  /* at most, unless an instance or a later look asks for more */
+#define MOST_RUNS 8e6
+
+static size_t path_limit(const pb_budget *budget, double cost)
+{
+    return budget->sampled ? 0 : (size_t)fmin(fmax((double)budget->paths, budget->work / (cost + OVERHEAD)), MOST_RUNS);
+}
+
+static size_t sample_size(const pb_budget *budget, double cost)
+{
+    const double fitting = fmin(fmax(budget->work / (cost + OVERHEAD), FEWEST_RUNS), USUAL_RUNS);
+    return (size_t)fmin((budget->trials ? (double)budget->trials : floor(fitting)) * pow(4, budget->look), MOST_RUNS);
+}
+
+size_t pb_most_runs(const pb_bench *bench, double cost)
+{
+    const size_t paths = path_limit(bench->budget, cost), samples = sample_size(bench->budget, cost);
+    return paths > samples ? paths : samples;
+}
+
+/* The first path foretells the size of the tree. If it misleads, the walk stops at the limit. */
+static pb_passed walk_paths(const pb_pass *pass, size_t limit)
+{
+    pb_walk walk = {0};
+    pb_passed passed = {0};
+    size_t deepest = 0;
+    while (!passed.exact && passed.runs < limit) {
+        pb_source source = pb_source_walking(&walk);
+        pass->run(pass->context, &source);
+        if (walk.broken || (passed.runs++ == 0 && walk.paths > (double)limit))
+            return passed;
+        pass->record(pass->context, pb_walk_probability(&walk));
+        deepest = walk.depth > deepest ? walk.depth : deepest;
+        passed.exact = !pb_walk_next(&walk);
+    }
+    passed.rounding = (double)(deepest + 4) * (2 * DBL_EPSILON + walk.rounding);
+    return passed;
+}
+
+pb_passed pb_run_pass(pb_bench *bench, const pb_pass *pass)
+{
+    if (!(pass->cost <= MAX_COST))
+        pb_give_up(&bench->lab, "one run of the case would take longer than the limit of about 10 seconds");
+    const pb_budget *budget = bench->budget;
+    const uint64_t key = pb_subkey(budget->key, "", bench->passes++ * PB_LOOKS + budget->look);
+    pb_outcome *outcome = bench->outcome;
+    pb_passed passed = walk_paths(pass, path_limit(budget, pass->cost));
+    outcome->work += (double)passed.runs * (pass->cost + OVERHEAD);
+    if (!passed.exact) {
+        pass->reset(pass->context);
+        passed = (pb_passed){.runs = sample_size(budget, pass->cost), .rounding = 8 * DBL_EPSILON};
+        for (size_t trial = 0; trial < passed.runs; trial++) {
+            pb_source source = pb_source_sampling(key, trial);
+            pass->run(pass->context, &source);
+            pass->record(pass->context, 1);
+        }
+        outcome->work += (double)passed.runs * (pass->cost + OVERHEAD);
+        outcome->sampled = true;
+    }
+    outcome->runs = passed.runs > outcome->runs ? passed.runs : outcome->runs;
+    return passed;
+}

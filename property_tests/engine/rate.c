@@ -1,0 +1,52 @@
+/* The slope of a quantity against a size, on logarithmic axes. Its limits are a normal
+ * approximation by the delta method, with the rungs independent. */
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+
+#include "property_tests/engine/bench.h"
+
+typedef struct {
+    double slope, error;
+} fit;
+
+/* Least squares: the slope is sum_k a_k ln(value_k), for a_k = (x_k - mean x)/sum (x - mean x)^2. */
+static fit fit_slope(const pb_outcome *outcome, size_t symbol)
+{
+    const pb_ladder_rung *end = outcome->rung + outcome->rungs;
+    double count = 0, mean = 0, spread = 0, slope = 0, variance = 0;
+    for (const pb_ladder_rung *r = outcome->rung; r < end; r++)
+        if (r->slope == symbol)
+            mean += (log(r->size) - mean) / ++count;
+    for (const pb_ladder_rung *r = outcome->rung; r < end; r++) {
+        if (r->slope != symbol)
+            continue;
+        if (!(r->value > 3 * r->error)) /* too near 0 for its logarithm to mean anything */
+            return (fit){0, INFINITY};
+        const double x = log(r->size) - mean;
+        spread += x * x;
+        slope += x * log(r->value);
+        variance += pow(x * r->error / r->value, 2);
+    }
+    return spread > 0 ? (fit){slope / spread, sqrt(variance) / spread} : (fit){0, INFINITY};
+}
+
+void pb_serve_rung(pb_lab *lab, const char *slope, double size, const char *of)
+{
+    pb_bench *bench = pb_bench_of(lab);
+    pb_outcome *outcome = bench->outcome;
+    const size_t symbol = pb_bench_symbol(bench, slope), source = pb_bench_symbol(bench, of);
+    if (outcome->rungs == PB_MAX_RUNGS)
+        pb_give_up(lab, "the ladder has more rungs than the limit of 32");
+    if (!isfinite(bench->value[source]))
+        pb_give_up(lab, "a rung of the ladder is NaN or infinite");
+    const pb_range seen = bench->range[PB_SEEN][source];
+    outcome->rung[outcome->rungs++] = (pb_ladder_rung){symbol, size, bench->value[source], (seen.hi - seen.lo) / 2};
+
+    const fit line = fit_slope(outcome, symbol);
+    const double z[PB_LAYERS] = {[PB_SEEN] = 1, gsl_cdf_ugaussian_Qinv(PB_LIKELY_LEVEL), gsl_cdf_ugaussian_Qinv(pb_bench_next_level(bench))};
+    pb_range limits[PB_LAYERS];
+    for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
+        limits[layer] = (pb_range){line.slope - z[layer] * line.error, line.slope + z[layer] * line.error};
+    pb_bench_put_sampled(bench, slope, pb_about(line.slope, pb_rounding(1, 256)), limits);
+    outcome->approximate = outcome->approximate || outcome->sampled;
+}
