@@ -10,11 +10,19 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { INPUT_SIZE = 1 << 16, LONGEST_MAGIC = 6 };
+enum {
+    INPUT_SIZE = 1 << 16,
+    LONGEST_MAGIC = 6
+};
 
 #define XZ_MEMORY_LIMIT (UINT64_C(1) << 30)
 
-typedef enum { GOING, ENDED, CORRUPT, NO_MEMORY } progress;
+typedef enum {
+    GOING,
+    ENDED,
+    CORRUPT,
+    NO_MEMORY
+} progress;
 
 /* What a decoder has yet to read and room left to write. */
 typedef struct {
@@ -48,7 +56,8 @@ struct pb_bytes {
 
 static void advance(flow *f, size_t in_left, size_t out_left)
 {
-    *f = (flow){f->in + (f->in_left - in_left), f->out + (f->out_left - out_left), in_left, out_left};
+    *f = (flow){f->in + (f->in_left - in_left), f->out + (f->out_left - out_left), in_left,
+                out_left};
 }
 
 static bool gzip_start(decoder *state)

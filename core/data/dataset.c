@@ -8,7 +8,9 @@
 
 #define MAX_DENSE_ENTRIES ((size_t)1 << 29)
 
-enum { BLOCK_WORDS = 1 << 18 };
+enum {
+    BLOCK_WORDS = 1 << 18
+};
 
 /* Rows are cut from blocks that never move, so reading needs no second copy of the data. */
 struct pb_block {
@@ -62,7 +64,8 @@ static bool store(pb_dataset *data, pb_point *z, const pb_point *row)
     if (!value)
         return false;
     memcpy(value, row->value, count * sizeof *value);
-    *z = (pb_point){value, memcpy(value + count, row->index, count * sizeof *row->index), count, row->y};
+    *z = (pb_point){value, memcpy(value + count, row->index, count * sizeof *row->index), count,
+                    row->y};
     return true;
 }
 
@@ -154,7 +157,8 @@ double *pb_dataset_values(pb_dataset *data, size_t i)
 pb_status pb_dataset_densify(pb_dataset *data, pb_error *error)
 {
     if ((double)data->n * (double)data->d > (double)MAX_DENSE_ENTRIES)
-        return pb_fail(error, PB_BAD_INPUT, "%zu rows of %zu features would be dense, past the limit of %zu entries",
+        return pb_fail(error, PB_BAD_INPUT,
+                       "%zu rows of %zu features would be dense, past the limit of %zu entries",
                        data->n, data->d, MAX_DENSE_ENTRIES);
     for (size_t i = 0; i < data->n; i++) {
         const pb_point row = data->z[i];

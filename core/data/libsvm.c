@@ -114,7 +114,8 @@ static pb_status read_qid(pb_reader *reader, const char **p, pb_error *error)
     number += *number == '-' || *number == '+';
     *p = number + strspn(number, "0123456789");
     reader->notes.qid = true;
-    return *p > number && ends_token(*p) ? PB_OK : refuse(error, "qid is not a whole number", token);
+    return *p > number && ends_token(*p) ? PB_OK
+                                         : refuse(error, "qid is not a whole number", token);
 }
 
 static const char *index_fault(const char *token)
@@ -123,7 +124,8 @@ static const char *index_fault(const char *token)
     const char *end = pb_read_number(token, &number);
     if (end > token && *end == ':')
         return number < 0 ? "index is negative" : "index is not written as a whole number";
-    return end > token && ends_token(end) ? "a value without an index; expected index:value" : "expected index:value";
+    return end > token && ends_token(end) ? "a value without an index; expected index:value"
+                                          : "expected index:value";
 }
 
 /* Reads "index:" and returns where the value starts, or NULL. */
@@ -135,7 +137,10 @@ static inline const char *read_index(const char *token, uint32_t *index, pb_erro
         number = 10 * number + digit;
     const char *colon = *p == ':' ? p : skip_blanks(p);
     if (number > PB_MAX_INDEX || p == first || *colon != ':') {
-        refuse(error, number > PB_MAX_INDEX ? "index does not fit in 32 bits (the limit is 2147483647)" : index_fault(token), token);
+        refuse(error,
+               number > PB_MAX_INDEX ? "index does not fit in 32 bits (the limit is 2147483647)"
+                                     : index_fault(token),
+               token);
         return NULL;
     }
     *index = (uint32_t)number;
@@ -147,7 +152,8 @@ static const char *value_fault(const char *start, const char *end, double value)
     if (ends_row(start) || (end > start && *end == ':'))
         return "value is missing";
     if (*end == ',')
-        return end[1] >= '0' && end[1] <= '9' ? "decimal comma; write a point" : "a comma after the value";
+        return end[1] >= '0' && end[1] <= '9' ? "decimal comma; write a point"
+                                              : "a comma after the value";
     if (end == start || !ends_token(end))
         return "value is not a number";
     return isnan(value) ? "value is NaN" : "value is infinite or too large";
@@ -227,7 +233,9 @@ static pb_status sort_entries(pb_reader *reader, pb_error *error)
     }
     free(entries);
     const size_t k = first_descent(reader);
-    return k == count ? PB_OK : pb_fail(error, PB_BAD_INPUT, "index %u is repeated within the row", reader->index[k]);
+    return k == count ? PB_OK
+                      : pb_fail(error, PB_BAD_INPUT, "index %u is repeated within the row",
+                                reader->index[k]);
 }
 
 static void finish_row(pb_reader *reader)

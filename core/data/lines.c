@@ -9,7 +9,10 @@
 #include "core/data/bytes.h"
 
 /* UTF-8 takes at most 3 bytes for 2 of UTF-16, so a chunk always fits in twice its size. */
-enum { CHUNK = 1 << 16, ROOM = 2 * CHUNK + 1 };
+enum {
+    CHUNK = 1 << 16,
+    ROOM = 2 * CHUNK + 1
+};
 
 struct pb_lines {
     pb_bytes *bytes;
@@ -55,9 +58,11 @@ static const char *wide_encoding(const char *b, size_t size)
         return "UTF-32LE";
     if (size >= 4 && memcmp(b, "\0\0\xfe\xff", 4) == 0)
         return "UTF-32BE";
-    if ((size >= 2 && memcmp(b, "\xff\xfe", 2) == 0) || (size >= 4 && b[0] && !b[1] && b[2] && !b[3]))
+    if ((size >= 2 && memcmp(b, "\xff\xfe", 2) == 0) ||
+        (size >= 4 && b[0] && !b[1] && b[2] && !b[3]))
         return "UTF-16LE";
-    if ((size >= 2 && memcmp(b, "\xfe\xff", 2) == 0) || (size >= 4 && !b[0] && b[1] && !b[2] && b[3]))
+    if ((size >= 2 && memcmp(b, "\xfe\xff", 2) == 0) ||
+        (size >= 4 && !b[0] && b[1] && !b[2] && b[3]))
         return "UTF-16BE";
     return NULL;
 }
@@ -102,13 +107,15 @@ static pb_status make_room(pb_lines *lines, pb_error *error)
         memmove(lines->text, lines->text + lines->start, lines->size + 1);
     lines->start = 0;
     if (lines->size > PB_MAX_LINE_BYTES)
-        return pb_fail(error, PB_BAD_INPUT, "line is longer than the limit of %zu MiB", PB_MAX_LINE_BYTES >> 20);
+        return pb_fail(error, PB_BAD_INPUT, "line is longer than the limit of %zu MiB",
+                       PB_MAX_LINE_BYTES >> 20);
     if (lines->size + ROOM <= lines->capacity)
         return PB_OK;
     const size_t capacity = lines->capacity + lines->capacity / 2;
     char *text = realloc(lines->text, capacity);
     if (!text)
-        return pb_fail(error, PB_FAILED, "out of memory in a line of over %zu MiB (the limit is %zu MiB)",
+        return pb_fail(error, PB_FAILED,
+                       "out of memory in a line of over %zu MiB (the limit is %zu MiB)",
                        lines->size >> 20, PB_MAX_LINE_BYTES >> 20);
     lines->text = text;
     lines->capacity = capacity;
@@ -120,14 +127,16 @@ static pb_status read_more(pb_lines *lines, pb_error *error)
     size_t count = 0;
     pb_status status = make_room(lines, error);
     if (status == PB_OK)
-        status = pb_bytes_read(lines->bytes, lines->raw + lines->raw_size, CHUNK - lines->raw_size, &count, error);
+        status = pb_bytes_read(lines->bytes, lines->raw + lines->raw_size, CHUNK - lines->raw_size,
+                               &count, error);
     lines->raw_size += count;
     if (status == PB_OK && lines->total == 0)
         status = detect_encoding(lines, error);
     lines->total += count;
     lines->ended = lines->raw_size == 0;
     if (lines->total > PB_MAX_TEXT_BYTES)
-        return pb_fail(error, PB_BAD_INPUT, "text is larger than the limit of %llu GiB", PB_MAX_TEXT_BYTES >> 30);
+        return pb_fail(error, PB_BAD_INPUT, "text is larger than the limit of %llu GiB",
+                       PB_MAX_TEXT_BYTES >> 30);
     return status == PB_OK ? convert(lines, error) : status;
 }
 
@@ -142,7 +151,8 @@ pb_status pb_lines_next(pb_lines *lines, char **line, pb_error *error)
         length += strcspn(*line + length, "\r\n");
         if (lines->start + length < lines->size) {
             if ((*line)[length] == 0)
-                return pb_fail(error, PB_BAD_INPUT, "a zero byte: binary or damaged data, not text");
+                return pb_fail(error, PB_BAD_INPUT,
+                               "a zero byte: binary or damaged data, not text");
             lines->after_cr = (*line)[length] == '\r';
             (*line)[length] = 0;
             lines->start += length + 1;

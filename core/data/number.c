@@ -5,8 +5,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-static const double power_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9, 1e10, 1e11,
-                                      1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+static const double power_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                      1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                      1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 static const char *read_by_strtod(const char *text, double *value)
 {
@@ -54,7 +55,8 @@ const char *pb_read_number(const char *text, double *value)
         exponent += p[1] == '-' ? -(long)power : (long)power;
         p = end;
     }
-    if (digits == 0 || digits > 19 || mantissa > UINT64_C(1) << 53 || labs(exponent) > 22 || (*p | 0x20) == 'x')
+    if (digits == 0 || digits > 19 || mantissa > UINT64_C(1) << 53 || labs(exponent) > 22 ||
+        (*p | 0x20) == 'x')
         return read_by_strtod(text, value);
     const double whole = (double)(negative ? -(int64_t)mantissa : (int64_t)mantissa);
     *value = exponent < 0 ? whole / power_of_ten[-exponent] : whole * power_of_ten[exponent];

@@ -26,7 +26,7 @@ static inline size_t pb_coordinate(const pb_point *z, size_t k)
     return z->index ? z->index[k] : k;
 }
 
-double pb_point_dot(const double *w, const pb_point *z);  /* <w, x> */
+double pb_point_dot(const double *w, const pb_point *z);   /* <w, x> */
 void pb_point_add(double *w, double a, const pb_point *z); /* w += a x */
 
 /* These subtract before they multiply, so their error scales with |x - x'| and not with |x|. */

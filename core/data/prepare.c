@@ -86,7 +86,9 @@ pb_status pb_find_classes(pb_classes *classes, const pb_sample *S, pb_error *err
         *classes = (pb_classes){labels, least, label[labels / 2 - 1]};
     free(label);
     if (labels < 2)
-        return pb_fail(error, PB_BAD_INPUT, "the data has only one class (every label is %g); pairwise learning needs two", least);
+        return pb_fail(
+            error, PB_BAD_INPUT,
+            "the data has only one class (every label is %g); pairwise learning needs two", least);
     return PB_OK;
 }
 

@@ -26,14 +26,16 @@ static double difference_norm(const pb_point *z, const pb_point *z2)
     return sqrt(pb_difference_squared(z, z2));
 }
 
-static void difference_scores(double *score, const double *w, const pb_sample *S, size_t i, const double *own, double *work)
+static void difference_scores(double *score, const double *w, const pb_sample *S, size_t i,
+                              const double *own, double *work)
 {
     (void)w, (void)work;
     for (size_t j = 0; j < S->n; j++)
         score[j] = own[i] - own[j];
 }
 
-const pb_feature_map pb_difference_map = {difference_dimension, difference_score, difference_add, difference_norm, difference_scores};
+const pb_feature_map pb_difference_map = {difference_dimension, difference_score, difference_add,
+                                          difference_norm, difference_scores};
 
 static size_t outer_dimension(size_t d)
 {
@@ -55,7 +57,8 @@ static void outer_add(double *w, size_t d, double a, const pb_point *z, const pb
 }
 
 /* (x - x')^T W (x - x') = x^T W x + x'^T W x' - x'^T (W + W^T) x */
-static void outer_scores(double *score, const double *w, const pb_sample *S, size_t i, const double *own, double *work)
+static void outer_scores(double *score, const double *w, const pb_sample *S, size_t i,
+                         const double *own, double *work)
 {
     const pb_point *z = &S->z[i];
     for (size_t row = 0; row < S->d; row++)
@@ -66,4 +69,5 @@ static void outer_scores(double *score, const double *w, const pb_sample *S, siz
         score[j] = own[i] + own[j] - pb_point_dot(work, &S->z[j]);
 }
 
-const pb_feature_map pb_outer_map = {outer_dimension, outer_score, outer_add, pb_difference_squared, outer_scores};
+const pb_feature_map pb_outer_map = {outer_dimension, outer_score, outer_add, pb_difference_squared,
+                                     outer_scores};

@@ -13,7 +13,8 @@ pb_status pb_model_check(const pb_model *model, pb_error *error)
 {
     if (pb_dimension(model) <= PB_MAX_WEIGHTS)
         return PB_OK;
-    return pb_fail(error, PB_BAD_INPUT, "the %s model on %zu features has %zu weights, past the limit of %zu",
+    return pb_fail(error, PB_BAD_INPUT,
+                   "the %s model on %zu features has %zu weights, past the limit of %zu",
                    model->task->name, model->d, pb_dimension(model), PB_MAX_WEIGHTS);
 }
 
@@ -22,7 +23,8 @@ double pb_ridge(const pb_model *model, const double *w)
     return model->sigma == 0 ? 0 : model->sigma / 2 * pb_dot(w, w, pb_dimension(model));
 }
 
-static double margin(const pb_model *model, pb_pairing pairing, const double *w, const pb_point *z, const pb_point *z2)
+static double margin(const pb_model *model, pb_pairing pairing, const double *w, const pb_point *z,
+                     const pb_point *z2)
 {
     return pairing.offset + pairing.sign * model->task->phi->score(w, model->d, z, z2);
 }
@@ -34,7 +36,8 @@ double pb_loss(const pb_model *model, const double *w, const pb_point *z, const 
     return value + pb_ridge(model, w);
 }
 
-void pb_add_gradient(double *v, double a, const pb_model *model, const double *w, const pb_point *z, const pb_point *z2)
+void pb_add_gradient(double *v, double a, const pb_model *model, const double *w, const pb_point *z,
+                     const pb_point *z2)
 {
     const pb_pairing pairing = model->task->pairing(z, z2);
     const double slope = pairing.active ? model->g->slope(margin(model, pairing, w, z, z2)) : 0;

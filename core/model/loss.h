@@ -25,7 +25,8 @@ double pb_ridge(const pb_model *model, const double *w);
 double pb_loss(const pb_model *model, const double *w, const pb_point *z, const pb_point *z2);
 
 /* v += a grad f(w; z, z'). v may be w. Without a ridge the cost follows the rows' nonzeros. */
-void pb_add_gradient(double *v, double a, const pb_model *model, const double *w, const pb_point *z, const pb_point *z2);
+void pb_add_gradient(double *v, double a, const pb_model *model, const double *w, const pb_point *z,
+                     const pb_point *z2);
 
 /* Upper bounds over the pairs and over |w| <= R. Infinite where there is none. */
 typedef struct {

@@ -17,7 +17,8 @@ static double row_loss(const pb_model *model, const pb_sample *S, size_t i, cons
     return sum;
 }
 
-pb_status pb_empirical_risk(double *risk, const pb_model *model, const double *w, const pb_sample *S, pb_error *error)
+pb_status pb_empirical_risk(double *risk, const pb_model *model, const double *w,
+                            const pb_sample *S, pb_error *error)
 {
     const pb_feature_map *phi = model->task->phi;
     const size_t n = S->n;

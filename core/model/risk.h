@@ -5,7 +5,8 @@
 #include "core/model/loss.h"
 
 /* F_S(w): the mean of f over the n(n-1) ordered pairs of distinct positions. Needs n >= 2. */
-pb_status pb_empirical_risk(double *risk, const pb_model *model, const double *w, const pb_sample *S, pb_error *error);
+pb_status pb_empirical_risk(double *risk, const pb_model *model, const double *w,
+                            const pb_sample *S, pb_error *error);
 
 /* The share of the pairs with y > y' that have <w, x> > <w, x'>, a tie counting 1/2, in
  * O(n log n). With two labels this is the area under the ROC curve; with one it is NaN. */

@@ -100,9 +100,11 @@ static double sigmoid_curvature_bound(double r)
 static const pb_surrogate surrogates[] = {
     {"logistic", "ln(1 + exp(-u))", logistic, logistic_slope, s, quarter, .convex = true},
     {"hinge", "max(0, 1 - u)", hinge, hinge_slope, one, unbounded, .convex = true},
-    {"squared", "(1 - u)^2", squared, squared_slope, squared_slope_bound, two, .convex = true, .quadratic = true},
+    {"squared", "(1 - u)^2", squared, squared_slope, squared_slope_bound, two, .convex = true,
+     .quadratic = true},
     {"exponential", "exp(-u)", exponential, exponential_slope, exp, exp, .convex = true},
-    {"sigmoid", "1/(1 + exp(u))", sigmoid, sigmoid_slope, quarter, sigmoid_curvature_bound, .convex = false},
+    {"sigmoid", "1/(1 + exp(u))", sigmoid, sigmoid_slope, quarter, sigmoid_curvature_bound,
+     .convex = false},
 };
 
 const pb_surrogate *pb_surrogate_at(size_t k)

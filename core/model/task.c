@@ -24,7 +24,8 @@ static pb_pairing metric(const pb_point *z, const pb_point *z2)
 static const pb_task tasks[] = {
     {"auc", "g(w.(x - x')) 1[y = +1, y' = -1]", &pb_difference_map, auc, .binary = true},
     {"ranking", "g(sign(y - y') w.(x - x'))", &pb_difference_map, ranking, .binary = false},
-    {"metric", "g(y y' (1 - (x - x')^T W (x - x')))", &pb_outer_map, metric, .c = 1, .binary = true},
+    {"metric", "g(y y' (1 - (x - x')^T W (x - x')))", &pb_outer_map, metric, .c = 1,
+     .binary = true},
 };
 
 const pb_task *pb_task_at(size_t k)

@@ -17,11 +17,13 @@ typedef struct {
 typedef struct {
     size_t (*dimension)(size_t d);
     double (*score)(const double *w, size_t d, const pb_point *z, const pb_point *z2);
-    void (*add)(double *w, size_t d, double a, const pb_point *z, const pb_point *z2); /* w += a phi */
+    void (*add)(double *w, size_t d, double a, const pb_point *z,
+                const pb_point *z2); /* w += a phi */
     double (*norm)(const pb_point *z, const pb_point *z2);
     /* Optional: the scores of (z_i, z_j) for every j at once. own[j] is the score of z_j against
      * the origin, and `work` has room for d numbers. */
-    void (*scores)(double *score, const double *w, const pb_sample *S, size_t i, const double *own, double *work);
+    void (*scores)(double *score, const double *w, const pb_sample *S, size_t i, const double *own,
+                   double *work);
 } pb_feature_map;
 
 extern const pb_feature_map pb_difference_map; /* x - x' */

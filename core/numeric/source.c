@@ -70,12 +70,13 @@ static const gsl_rng_type philox_type = {
 
 /* ---- walking ---- */
 
-/* Whether the next draw is a branch of a walk. Past its depth a broken walk samples. */
+/* Whether the next draw is a branch of a walk. A broken walk samples from there on, but repeats
+ * its branches after a rewind: its last run is still a run, with its twins coupled. */
 static bool walking(const pb_source *source)
 {
     if (source->walk && source->position >= PB_WALK_DEPTH)
         source->walk->broken = true;
-    return source->walk && !source->walk->broken;
+    return source->walk && (!source->walk->broken || source->position < source->walk->depth);
 }
 
 /* The choice at the next branch. The caller then gives its probability to `taken`. */
@@ -202,7 +203,8 @@ void pb_counts(pb_source *source, size_t *counts, size_t n, const double *probab
         left -= counts[a];
     }
     if (fresh) /* later counts have less left to share than on the first path */
-        source->walk->paths = fmin(source->walk->paths,
+        source->walk->paths =
+            fmin(source->walk->paths,
                  before * round(exp(gsl_sf_lnchoose((unsigned)(n + k - 1), (unsigned)n))));
 }
 

@@ -10,7 +10,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PB_WALK_DEPTH = 96 };
+enum {
+    PB_WALK_DEPTH = 96
+};
 
 /* An odometer over the draws of one path. Zero it to start. */
 typedef struct {

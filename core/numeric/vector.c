@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LANES = 4 };
+enum {
+    LANES = 4
+};
 
 double pb_dot(const double *x, const double *y, size_t d)
 {
@@ -76,7 +78,8 @@ void pb_sum_add(pb_sum *sum, double term)
 {
     const double next = sum->sum + term;
     if (isfinite(next))
-        sum->lost += fabs(sum->sum) >= fabs(term) ? (sum->sum - next) + term : (term - next) + sum->sum;
+        sum->lost +=
+            fabs(sum->sum) >= fabs(term) ? (sum->sum - next) + term : (term - next) + sum->sum;
     sum->sum = next;
 }
 

@@ -27,8 +27,8 @@ typedef struct {
     pb_sample S;
     pb_schedule schedule;
     size_t updates;
-    const double *start;                                     /* in place of w_1 = 0 */
-    const pb_pair *pairs;                                    /* [updates], in place of draws */
+    const double *start;                                    /* in place of w_1 = 0 */
+    const pb_pair *pairs;                                   /* [updates], in place of draws */
     pb_pair (*draw)(pb_source *source, const pb_sample *S); /* in place of pb_draw_pair */
     pb_observer *observe;
     void *context;

@@ -17,7 +17,8 @@ const pb_fixture *pb_golden_case(const char *id, size_t k)
     return pb_fixture_under(prefix, k);
 }
 
-pb_status pb_table_from_fixture(pb_table *table, const pb_fixture *fixture, pb_scaling scaling, pb_error *error)
+pb_status pb_table_from_fixture(pb_table *table, const pb_fixture *fixture, pb_scaling scaling,
+                                pb_error *error)
 {
     *table = (pb_table){.name = strchr(fixture->path, '/') + 1};
     FILE *file = fmemopen((void *)fixture->bytes, fixture->size, "r");

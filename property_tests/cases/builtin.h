@@ -18,6 +18,7 @@ const pb_fixture *pb_fixture_under(const char *prefix, size_t k);
 /* The k-th golden case of a claim; NULL past the last. */
 const pb_fixture *pb_golden_case(const char *id, size_t k);
 
-pb_status pb_table_from_fixture(pb_table *table, const pb_fixture *fixture, pb_scaling scaling, pb_error *error);
+pb_status pb_table_from_fixture(pb_table *table, const pb_fixture *fixture, pb_scaling scaling,
+                                pb_error *error);
 
 #endif

@@ -21,7 +21,8 @@ static json_t *entry_to_json(const pb_entry *entry, const pb_field *field)
     if (field->type == PB_COUNT)
         return pb_json_count((size_t)entry->value[0]);
     if (!pb_is_points(field))
-        return pb_is_number(field) && entry->rows == 1 ? pb_json_number(entry->value[0]) : pb_json_numbers(entry->value, entry->rows);
+        return pb_is_number(field) && entry->rows == 1 ? pb_json_number(entry->value[0])
+                                                       : pb_json_numbers(entry->value, entry->rows);
     if (field->type == PB_POINT)
         return point_to_json(entry, 0, false);
     json_t *points = json_array();
@@ -53,11 +54,14 @@ static bool read_numbers(double *to, const json_t *array)
 
 static bool is_point(const json_t *point, size_t d, bool with_prob)
 {
-    return json_array_size(json_object_get(point, "x")) == d && json_is_number(json_object_get(point, "y")) &&
-           (!with_prob || json_is_number(json_object_get(point, "prob"))) && json_object_size(point) == (with_prob ? 3 : 2);
+    return json_array_size(json_object_get(point, "x")) == d &&
+           json_is_number(json_object_get(point, "y")) &&
+           (!with_prob || json_is_number(json_object_get(point, "prob"))) &&
+           json_object_size(point) == (with_prob ? 3 : 2);
 }
 
-static pb_status read_points(pb_case *c, const pb_field *field, const json_t *value, pb_error *error)
+static pb_status read_points(pb_case *c, const pb_field *field, const json_t *value,
+                             pb_error *error)
 {
     const bool one = field->type == PB_POINT, with_prob = field->type == PB_POPULATION;
     const size_t rows = one ? 1 : json_array_size(value);
@@ -66,11 +70,14 @@ static pb_status read_points(pb_case *c, const pb_field *field, const json_t *va
     const size_t d = json_array_size(json_object_get(one ? value : json_array_get(value, 0), "x"));
     for (size_t i = 0; i < rows; i++) {
         const json_t *point = one ? value : json_array_get(value, i);
-        const pb_entry *points = is_point(point, d, with_prob) ? pb_case_shape(c, field->name, i + 1, d + 2) : NULL;
+        const pb_entry *points =
+            is_point(point, d, with_prob) ? pb_case_shape(c, field->name, i + 1, d + 2) : NULL;
         if (c->failed)
             return pb_out_of_memory(error);
         if (!points || !read_numbers(pb_entry_row(points, i), json_object_get(point, "x")))
-            return pb_fail(error, PB_BAD_INPUT, "point %zu must be {\"x\": [%zu numbers], \"y\": a number%s}", i, d, with_prob ? ", \"prob\": a number" : "");
+            return pb_fail(error, PB_BAD_INPUT,
+                           "point %zu must be {\"x\": [%zu numbers], \"y\": a number%s}", i, d,
+                           with_prob ? ", \"prob\": a number" : "");
         *pb_entry_label(points, i) = pb_json_get_number(point, "y");
         *pb_entry_prob(points, i) = with_prob ? pb_json_get_number(point, "prob") : 0;
     }
@@ -96,7 +103,9 @@ static pb_status read_field(pb_case *c, const pb_field *field, const json_t *val
     const pb_entry *vector = pb_case_shape(c, field->name, json_array_size(value), 1);
     if (!vector)
         return pb_out_of_memory(error);
-    return read_numbers(vector->value, value) ? PB_OK : pb_fail(error, PB_BAD_INPUT, "must be a list of numbers");
+    return read_numbers(vector->value, value)
+               ? PB_OK
+               : pb_fail(error, PB_BAD_INPUT, "must be a list of numbers");
 }
 
 /* Constants are computed, never read, but a file may carry them for its readers. */
@@ -114,10 +123,11 @@ static pb_status read_case(pb_case *c, const pb_measure *measure, json_t *object
     json_t *value;
     if (!json_is_object(object))
         return pb_fail(error, PB_BAD_INPUT, "the key \"case\" must hold an object");
-    json_object_foreach(object, key, value) {
+    json_object_foreach (object, key, value) {
         const pb_field *field = pb_field_named(measure->fields, key);
         if (!field && !is_computed(measure, key)) {
-            pb_fail(error, PB_BAD_INPUT, "'%.100s' is not a key of this claim's cases. Its keys:", key);
+            pb_fail(error, PB_BAD_INPUT,
+                    "'%.100s' is not a key of this claim's cases. Its keys:", key);
             for (field = measure->fields; field->name; field++)
                 pb_error_list(error, field->name);
             return PB_BAD_INPUT;
@@ -131,12 +141,16 @@ static pb_status read_case(pb_case *c, const pb_measure *measure, json_t *object
 
 static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_error *error)
 {
-    const json_t *document = file->document, *bound = json_object_get(document, "bound"), *line = json_object_get(document, "line");
+    const json_t *document = file->document, *bound = json_object_get(document, "bound"),
+                 *line = json_object_get(document, "line");
     if (pb_json_get_number(document, "format") != PB_FORMAT)
-        return pb_fail(error, PB_BAD_INPUT, "not a case file that this version reads: it needs \"format\": %d", PB_FORMAT);
+        return pb_fail(error, PB_BAD_INPUT,
+                       "not a case file that this version reads: it needs \"format\": %d",
+                       PB_FORMAT);
     file->claim = find(pb_json_get_text(document, "claim"));
     if (!file->claim)
-        return pb_fail(error, PB_BAD_INPUT, "no claim has the id '%.100s'", pb_json_get_text(document, "claim"));
+        return pb_fail(error, PB_BAD_INPUT, "no claim has the id '%.100s'",
+                       pb_json_get_text(document, "claim"));
     if ((bound && !json_is_string(bound)) || (line && !json_is_string(line)))
         return pb_fail(error, PB_BAD_INPUT, "\"bound\" and \"line\" must be text in quotes");
     file->bound = json_string_value(bound);
@@ -144,11 +158,13 @@ static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_err
     return read_case(&file->c, file->claim->measure, json_object_get(document, "case"), error);
 }
 
-pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size, pb_claim_finder *find, pb_error *error)
+pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size,
+                             pb_claim_finder *find, pb_error *error)
 {
     const size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     json_error_t fault;
-    *file = (pb_case_file){.document = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault)};
+    *file = (pb_case_file){
+        .document = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault)};
     if (!file->document)
         return pb_fail(error, PB_BAD_INPUT, "line %d: not valid JSON: %s", fault.line, fault.text);
     const pb_status status = read_document(file, find, error);

@@ -18,7 +18,8 @@ typedef struct {
 } pb_case_file;
 
 /* On failure nothing is left to clear. */
-pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size, pb_claim_finder *find, pb_error *error);
+pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size,
+                             pb_claim_finder *find, pb_error *error);
 void pb_case_file_clear(pb_case_file *file);
 
 /* The value of the key "case". */

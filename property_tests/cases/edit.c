@@ -25,19 +25,22 @@ static void add_knob(panel *p, pb_knob knob)
         p->knob[p->count++] = knob;
 }
 
-static void add_point_knobs(panel *p, const pb_field *field, const pb_entry *points, size_t i, const pb_entry *twin)
+static void add_point_knobs(panel *p, const pb_field *field, const pb_entry *points, size_t i,
+                            const pb_entry *twin)
 {
     const size_t d = pb_entry_features(points);
     for (size_t k = 0; k < d + (field->type == PB_POPULATION ? 2 : 1); k++) {
         const pb_role role = k < d ? PB_KNOB_COORDINATE : k == d ? PB_KNOB_LABEL : PB_KNOB_PROB;
-        add_knob(p, (pb_knob){field, role, pb_entry_row(points, i) + k, twin ? pb_entry_row(twin, i) + k : NULL});
+        add_knob(p, (pb_knob){field, role, pb_entry_row(points, i) + k,
+                              twin ? pb_entry_row(twin, i) + k : NULL});
     }
 }
 
 static void add_set_knobs(panel *p, const pb_case *c, const pb_field *field)
 {
     const pb_entry *points = entry_of(c, field), *neighbour = neighbour_of(c, field);
-    const size_t position = neighbour ? pb_entry_difference(points, neighbour, 0) % points->rows : 0;
+    const size_t position =
+        neighbour ? pb_entry_difference(points, neighbour, 0) % points->rows : 0;
     if (neighbour)
         add_point_knobs(p, field + 1, neighbour, position, NULL);
     for (size_t i = 0; i < points->rows && p->count < PB_MAX_KNOBS; i++)
@@ -49,7 +52,8 @@ size_t pb_find_knobs(pb_knob *knobs, const pb_case *c, const pb_field *fields)
     panel p = {knobs, 0};
     for (const pb_field *field = fields; field->name; field++) {
         const pb_entry *entry = entry_of(c, field);
-        for (size_t k = 0; entry && field->type > PB_COUNT && !pb_is_points(field) && k < entry->rows; k++)
+        for (size_t k = 0;
+             entry && field->type > PB_COUNT && !pb_is_points(field) && k < entry->rows; k++)
             add_knob(&p, (pb_knob){field, PB_KNOB_NUMBER, entry->value + k, NULL});
     }
     for (const pb_field *field = fields; field->name; field++)
@@ -67,7 +71,8 @@ void pb_turn(const pb_knob *knob, double value)
 
 bool pb_knob_is_positive(const pb_knob *knob)
 {
-    return knob->role == PB_KNOB_PROB || (knob->role == PB_KNOB_NUMBER && knob->field->domain != PB_ANY);
+    return knob->role == PB_KNOB_PROB ||
+           (knob->role == PB_KNOB_NUMBER && knob->field->domain != PB_ANY);
 }
 
 void pb_remove_rows(pb_case *c, const pb_field *field, size_t first, size_t count)
@@ -76,7 +81,8 @@ void pb_remove_rows(pb_case *c, const pb_field *field, size_t first, size_t coun
     for (size_t k = 0; k < 2 && both[k]; k++) {
         pb_entry *e = both[k];
         e->rows -= count;
-        memmove(pb_entry_row(e, first), pb_entry_row(e, first + count), (e->rows - first) * e->columns * sizeof(double));
+        memmove(pb_entry_row(e, first), pb_entry_row(e, first + count),
+                (e->rows - first) * e->columns * sizeof(double));
     }
 }
 
@@ -85,7 +91,8 @@ void pb_repeat_row(pb_case *c, const pb_field *field, size_t row)
     const pb_entry *both[] = {entry_of(c, field), neighbour_of(c, field)};
     for (size_t k = 0; k < 2 && both[k]; k++)
         if (pb_case_shape(c, field[k].name, both[k]->rows + 1, both[k]->columns))
-            pb_copy(pb_entry_row(both[k], both[k]->rows - 1), pb_entry_row(both[0], row), both[k]->columns);
+            pb_copy(pb_entry_row(both[k], both[k]->rows - 1), pb_entry_row(both[0], row),
+                    both[k]->columns);
 }
 
 /* Drops one column from a table of that width, and the same row too if it is a square matrix. */
@@ -149,7 +156,8 @@ double pb_case_size(const pb_case *c, const pb_field *fields)
     for (const pb_field *field = fields; field->name; field++) {
         const pb_entry *entry = entry_of(c, field);
         if (entry)
-            size += field->type == PB_COUNT ? entry->value[0] : (double)(entry->rows * entry->columns);
+            size +=
+                field->type == PB_COUNT ? entry->value[0] : (double)(entry->rows * entry->columns);
     }
     return size;
 }

@@ -4,9 +4,16 @@
 
 #include "theorems/field.h"
 
-enum { PB_MAX_KNOBS = 256 };
+enum {
+    PB_MAX_KNOBS = 256
+};
 
-typedef enum { PB_KNOB_NUMBER, PB_KNOB_COORDINATE, PB_KNOB_PROB, PB_KNOB_LABEL } pb_role;
+typedef enum {
+    PB_KNOB_NUMBER,
+    PB_KNOB_COORDINATE,
+    PB_KNOB_PROB,
+    PB_KNOB_LABEL
+} pb_role;
 
 /* One number of a case, other than a count. It is valid until the case changes shape. */
 typedef struct {
@@ -28,7 +35,8 @@ void pb_repeat_row(pb_case *c, const pb_field *field, size_t row);
 /* In all point sets, and in the weights. */
 void pb_remove_feature(pb_case *c, const pb_field *fields, size_t feature);
 
-/* After any edit: fits the steps to t and the weights to the model, and normalises probabilities. */
+/* After any edit: fits the steps to t and the weights to the model, and normalises probabilities.
+ */
 void pb_refit(pb_case *c, const pb_field *fields);
 
 /* The sum of its counts and of its tables' sizes. */

@@ -4,8 +4,14 @@
 
 #include "core/numeric/vector.h"
 
-/* Points on a lattice, with powers of two for the numbers, give ties, duplicates and exact kinks. */
-typedef enum { GAUSSIAN, SPHERE, LATTICE, STYLES } style;
+/* Points on a lattice, with powers of two for the numbers, give ties, duplicates and exact kinks.
+ */
+typedef enum {
+    GAUSSIAN,
+    SPHERE,
+    LATTICE,
+    STYLES
+} style;
 
 typedef struct {
     pb_case *c;
@@ -32,11 +38,14 @@ static size_t draw_size(const generator *g, const pb_field *field)
 
 static void draw_word(const generator *g, const pb_field *field)
 {
-    const char *word = field->type == PB_TASK ? g->recipe->task : field->type == PB_LOSS ? g->recipe->loss : NULL;
+    const char *word = field->type == PB_TASK   ? g->recipe->task
+                       : field->type == PB_LOSS ? g->recipe->loss
+                                                : NULL;
     size_t count = 1;
     while (pb_field_word(field, count))
         count++;
-    pb_case_set_word(g->c, field->name, word ? word : pb_field_word(field, pb_pick(g->source, count)));
+    pb_case_set_word(g->c, field->name,
+                     word ? word : pb_field_word(field, pb_pick(g->source, count)));
 }
 
 /* ---- points ---- */
@@ -44,7 +53,8 @@ static void draw_word(const generator *g, const pb_field *field)
 static void draw_synthetic_pool(const generator *g, pb_case *pool, const pb_task *task, size_t rows)
 {
     const size_t d = 1 + pb_pick(g->source, g->recipe->large ? 8 : 3);
-    const double scale = g->style == LATTICE || pb_coin(g->source, 0.5) ? 1 : pb_draw_between(g->source, 0.02, 10);
+    const double scale =
+        g->style == LATTICE || pb_coin(g->source, 0.5) ? 1 : pb_draw_between(g->source, 0.02, 10);
     const pb_entry *points = pb_case_shape(pool, "pool", rows, d + 2);
     for (size_t i = 0; points && i < rows; i++) {
         double *x = pb_entry_row(points, i), y = pb_sign(g->source);
@@ -53,7 +63,8 @@ static void draw_synthetic_pool(const generator *g, pb_case *pool, const pb_task
         if (i < 2 && pb_coin(g->source, 0.9))
             y = i == 0 ? 1 : -1; /* so that most cases have a pair with a gradient */
         for (size_t k = 0; k < d; k++)
-            x[k] = g->style == LATTICE ? ((double)pb_pick(g->source, 5) - 2) / 2 : pb_normal(g->source) + (k == 0 ? y / 2 : 0);
+            x[k] = g->style == LATTICE ? ((double)pb_pick(g->source, 5) - 2) / 2
+                                       : pb_normal(g->source) + (k == 0 ? y / 2 : 0);
         if (g->style == SPHERE)
             pb_normalize(x, d);
         pb_scale(x, scale, d);
@@ -65,7 +76,8 @@ static void draw_synthetic_pool(const generator *g, pb_case *pool, const pb_task
 static double rough_kappa(const pb_entry *pool, const pb_task *task)
 {
     pb_point z[16];
-    const pb_sample S = {z, pool->rows < PB_LENGTH(z) ? pool->rows : PB_LENGTH(z), pb_entry_features(pool)};
+    const pb_sample S = {z, pool->rows < PB_LENGTH(z) ? pool->rows : PB_LENGTH(z),
+                         pb_entry_features(pool)};
     for (size_t i = 0; i < S.n; i++)
         z[i] = pb_entry_point(pool, i);
     const double kappa = pb_kappa(task ? task : pb_task_named("ranking"), &S, &S);
@@ -82,15 +94,19 @@ static void draw_probabilities(const generator *g, const pb_entry *atoms)
         *pb_entry_prob(atoms, i) /= total;
 }
 
-static void take_points(const generator *g, const pb_field *field, const double *from, size_t rows, size_t columns)
+static void take_points(const generator *g, const pb_field *field, const double *from, size_t rows,
+                        size_t columns)
 {
-    const pb_entry *original = field->type == PB_NEIGHBOUR ? pb_case_find(g->c, field[-1].name) : NULL;
-    const pb_entry *points = pb_case_shape(g->c, field->name, original ? original->rows : rows, columns);
+    const pb_entry *original =
+        field->type == PB_NEIGHBOUR ? pb_case_find(g->c, field[-1].name) : NULL;
+    const pb_entry *points =
+        pb_case_shape(g->c, field->name, original ? original->rows : rows, columns);
     if (!points)
         return;
     if (original)
         pb_copy(points->value, original->value, original->rows * columns);
-    pb_copy(pb_entry_row(points, original ? pb_pick(g->source, original->rows) : 0), from, rows * columns);
+    pb_copy(pb_entry_row(points, original ? pb_pick(g->source, original->rows) : 0), from,
+            rows * columns);
     if (field->type == PB_POPULATION)
         draw_probabilities(g, points);
 }
@@ -119,7 +135,8 @@ static void draw_points(generator *g)
     g->c->failed = g->c->failed || pool.failed;
     for (size_t k = 0, used = 0; !pool.failed && fields[k].name; used += rows[k++])
         if (rows[k] > 0)
-            take_points(g, &fields[k], pb_entry_row(pool.entry, used), rows[k], pool.entry->columns);
+            take_points(g, &fields[k], pb_entry_row(pool.entry, used), rows[k],
+                        pool.entry->columns);
     g->kappa = pool.failed ? 1 : rough_kappa(pool.entry, task);
     pb_case_clear(&pool);
 }
@@ -128,7 +145,8 @@ static void draw_points(generator *g)
 
 static double draw_number(const generator *g, const pb_field *field)
 {
-    const double x = pb_draw_between(g->source, field->from, field->to) * pow(g->kappa, field->kappa_power);
+    const double x =
+        pb_draw_between(g->source, field->from, field->to) * pow(g->kappa, field->kappa_power);
     return g->style == LATTICE && field->kappa_power != 0 && x > 0 ? exp2(floor(log2(x))) : x;
 }
 
@@ -137,15 +155,19 @@ static void draw_steps(const generator *g, const pb_field *field)
 {
     const size_t shape = pb_pick(g->source, 4);
     const double eta = draw_number(g, field);
-    const pb_entry *steps = pb_case_shape(g->c, field->name, shape < 2 ? 1 : pb_case_steps(g->c), 1);
+    const pb_entry *steps =
+        pb_case_shape(g->c, field->name, shape < 2 ? 1 : pb_case_steps(g->c), 1);
     for (size_t j = 0; steps && j < steps->rows; j++)
-        steps->value[j] = eta * (shape == 3 ? pb_draw_between(g->source, 0.1, 1) : 1 / sqrt((double)j + 1));
+        steps->value[j] =
+            eta * (shape == 3 ? pb_draw_between(g->source, 0.1, 1) : 1 / sqrt((double)j + 1));
 }
 
 static void draw_vector(const generator *g, const pb_field *field)
 {
     const bool weights = field->type == PB_WEIGHTS;
-    const pb_entry *vector = pb_case_shape(g->c, field->name, weights ? pb_case_dimension(g->c, g->recipe->fields) : draw_size(g, field), 1);
+    const pb_entry *vector = pb_case_shape(
+        g->c, field->name,
+        weights ? pb_case_dimension(g->c, g->recipe->fields) : draw_size(g, field), 1);
     for (size_t k = 0; vector && k < vector->rows; k++)
         vector->value[k] = weights ? pb_normal(g->source) : draw_number(g, field);
     if (vector && weights) {
@@ -176,14 +198,16 @@ void pb_generate(pb_case *c, const pb_recipe *recipe, pb_source *source)
     }
 }
 
-pb_status pb_instance_case(pb_case *c, const pb_instance *instance, const pb_field *fields, pb_error *error)
+pb_status pb_instance_case(pb_case *c, const pb_instance *instance, const pb_field *fields,
+                           pb_error *error)
 {
     pb_case_clear(c);
     if (instance->task)
         pb_case_set_word(c, "task", instance->task);
     if (instance->loss)
         pb_case_set_word(c, "loss", instance->loss);
-    for (const pb_setting *s = instance->with; s < instance->with + PB_LENGTH(instance->with) && s->name; s++)
+    for (const pb_setting *s = instance->with;
+         s < instance->with + PB_LENGTH(instance->with) && s->name; s++)
         pb_case_set(c, s->name, s->value);
     if (instance->build)
         instance->build(c);

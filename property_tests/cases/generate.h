@@ -20,6 +20,7 @@ void pb_generate(pb_case *c, const pb_recipe *recipe, pb_source *source);
 double pb_draw_between(pb_source *source, double from, double to);
 
 /* Clears `c` first, and checks the result. */
-pb_status pb_instance_case(pb_case *c, const pb_instance *instance, const pb_field *fields, pb_error *error);
+pb_status pb_instance_case(pb_case *c, const pb_instance *instance, const pb_field *fields,
+                           pb_error *error);
 
 #endif

@@ -8,7 +8,9 @@
 
 #include "core/data/number.h"
 
-enum { MOST_ON_A_LINE = 12 };
+enum {
+    MOST_ON_A_LINE = 12
+};
 
 json_t *pb_json_number(double x)
 {
@@ -90,7 +92,8 @@ static void write_scalar(FILE *file, const json_t *value)
     char text[40];
     for (size_t digits = 15; json_is_real(value) && digits < 17; digits++) {
         double back = 0;
-        text[json_dumpb(value, text, sizeof text - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits))] = 0;
+        text[json_dumpb(value, text, sizeof text - 1,
+                        JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits))] = 0;
         pb_read_number(text, &back);
         if (back == json_real_value(value)) {
             fputs(text, file);
@@ -106,10 +109,10 @@ static bool fits_a_line(const json_t *value)
     const char *key;
     size_t k;
     json_t *item;
-    json_array_foreach(value, k, item)
+    json_array_foreach (value, k, item)
         if (json_is_object(item) || json_is_array(item))
             return false;
-    json_object_foreach((json_t *)value, key, item)
+    json_object_foreach ((json_t *)value, key, item)
         if (json_is_object(item) || !fits_a_line(item))
             return false;
     return json_object_size(value) <= MOST_ON_A_LINE;
@@ -144,9 +147,9 @@ static void write_value(FILE *file, const json_t *value, int indent)
     size_t k = 0;
     json_t *item;
     fputc(json_is_object(value) ? '{' : '[', file);
-    json_object_foreach((json_t *)value, key, item)
+    json_object_foreach ((json_t *)value, key, item)
         write_member(file, key, item, k++ == 0, inner);
-    json_array_foreach(value, k, item)
+    json_array_foreach (value, k, item)
         write_member(file, NULL, item, k == 0, inner);
     if (inner >= 0)
         fprintf(file, "\n%*s", indent, "");

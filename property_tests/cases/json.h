@@ -7,14 +7,16 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { PB_FORMAT = 1 };
+enum {
+    PB_FORMAT = 1
+};
 
-json_t *pb_json_number(double x);        /* null for NaN and infinities */
+json_t *pb_json_number(double x); /* null for NaN and infinities */
 json_t *pb_json_numbers(const double *x, size_t count);
 json_t *pb_json_count(size_t count);
-json_t *pb_json_text(const char *text);  /* null for NULL; bytes that are not UTF-8 become '?' */
-json_t *pb_json_seed(uint64_t seed);     /* a string, since JSON readers round above 2^53 */
-json_t *pb_json_document(void);          /* {"format": 1} */
+json_t *pb_json_text(const char *text); /* null for NULL; bytes that are not UTF-8 become '?' */
+json_t *pb_json_seed(uint64_t seed);    /* a string, since JSON readers round above 2^53 */
+json_t *pb_json_document(void);         /* {"format": 1} */
 
 /* Takes over `value`. */
 void pb_json_put(json_t *object, const char *key, json_t *value);

@@ -30,8 +30,13 @@ void pb_nudge(const pb_knob *knob, double amount, double scale)
 {
     const pb_field *field = knob->field;
     const bool positive = pb_knob_is_positive(knob);
-    const bool ranged = knob->role == PB_KNOB_NUMBER && field->kappa_power == 0 && field->type != PB_WEIGHTS;
-    const double x = *knob->at, low = ranged ? field->from : positive ? 1 / (FAR * FAR) : -FAR, high = ranged ? field->to : FAR;
+    const bool ranged =
+        knob->role == PB_KNOB_NUMBER && field->kappa_power == 0 && field->type != PB_WEIGHTS;
+    const double x = *knob->at,
+                 low = ranged     ? field->from
+                       : positive ? 1 / (FAR * FAR)
+                                  : -FAR,
+                 high = ranged ? field->to : FAR;
     const double moved = positive ? x * exp(amount) : x + amount * scale;
     if (knob->role != PB_KNOB_LABEL)
         pb_turn(knob, fmin(fmax(moved, fmin(low, x)), fmax(high, x)));
@@ -47,7 +52,8 @@ static void nudge_one(mutation *m)
     const pb_knob *knob = any_knob(m);
     const double amount = pb_normal(m->source) * pb_draw_between(m->source, 0.003, 3);
     if (knob->role == PB_KNOB_LABEL)
-        pb_turn(knob, pb_coin(m->source, 0.2) || *knob->at == 0 ? (double)pb_pick(m->source, 3) - 1 : -*knob->at);
+        pb_turn(knob, pb_coin(m->source, 0.2) || *knob->at == 0 ? (double)pb_pick(m->source, 3) - 1
+                                                                : -*knob->at);
     else
         pb_nudge(knob, amount, pb_knob_scale(m->knob, m->knobs, knob));
 }
@@ -77,14 +83,17 @@ static void align(mutation *m)
 {
     const pb_knob *knob = any_knob(m), *other = any_knob(m);
     if (!pb_knob_is_positive(knob) && knob->role != PB_KNOB_LABEL)
-        pb_nudge(knob, (same_kind(knob, other) ? pb_sign(m->source) * *other->at : 0) - *knob->at, 1);
+        pb_nudge(knob, (same_kind(knob, other) ? pb_sign(m->source) * *other->at : 0) - *knob->at,
+                 1);
     else if (same_kind(knob, other))
         pb_turn(knob, *other->at);
 }
 
 static void change_word(mutation *m, const pb_field *field)
 {
-    const char *fixed = field->type == PB_TASK ? m->recipe->task : field->type == PB_LOSS ? m->recipe->loss : NULL;
+    const char *fixed = field->type == PB_TASK   ? m->recipe->task
+                        : field->type == PB_LOSS ? m->recipe->loss
+                                                 : NULL;
     size_t count = 1;
     while (pb_field_word(field, count))
         count++;
@@ -129,7 +138,8 @@ static void change_shape(mutation *m)
 
 void pb_mutate(pb_case *c, const pb_recipe *recipe, pb_source *source)
 {
-    static void (*const moves[])(mutation *) = {change_shape, nudge_one, nudge_all, rescale_kind, align};
+    static void (*const moves[])(mutation *) = {change_shape, nudge_one, nudge_all, rescale_kind,
+                                                align};
     static const double odds[] = {0.15, 0.45, 0.15, 0.12, 0.13};
     mutation m = {.c = c, .recipe = recipe, .source = source};
     m.knobs = pb_find_knobs(m.knob, c, recipe->fields);

@@ -17,7 +17,8 @@ pb_status pb_table_prepare(pb_table *table, pb_scaling scaling, pb_error *error)
     if (!table->by_class)
         return pb_out_of_memory(error);
     for (size_t i = 0, back = S.n; i < S.n; i++) {
-        table->by_class[pb_binary_label(&table->classes, S.z[i].y) > 0 ? table->positives++ : --back] = i;
+        table->by_class[pb_binary_label(&table->classes, S.z[i].y) > 0 ? table->positives++
+                                                                       : --back] = i;
         table->width += (double)S.z[i].count / (double)S.n;
     }
     return PB_OK;
@@ -32,14 +33,17 @@ void pb_table_clear(pb_table *table)
 
 static size_t feature_limit(const pb_task *task)
 {
-    return task && task->phi->dimension(PB_MAX_CASE_FEATURES) <= PB_MAX_CASE_FEATURES ? PB_MAX_CASE_FEATURES : PB_MAX_METRIC_FEATURES;
+    return task && task->phi->dimension(PB_MAX_CASE_FEATURES) <= PB_MAX_CASE_FEATURES
+               ? PB_MAX_CASE_FEATURES
+               : PB_MAX_METRIC_FEATURES;
 }
 
 size_t pb_table_row_limit(const pb_table *table, const pb_task *task, double work)
 {
     const double features = fmin((double)table->data.d, (double)feature_limit(task));
     size_t rows = PB_MAX_CASE_ROWS;
-    while (rows > 8 && (double)(rows * rows) * fmin(features, (double)rows * table->width) > 2 * work)
+    while (rows > 8 &&
+           (double)(rows * rows) * fmin(features, (double)rows * table->width) > 2 * work)
         rows -= rows / 4;
     return rows;
 }
@@ -47,7 +51,9 @@ size_t pb_table_row_limit(const pb_table *table, const pb_task *task, double wor
 static const pb_point *draw_row(const pb_table *table, size_t k, pb_source *source)
 {
     const bool positive = k < 2 ? k == 0 : pb_pick(source, 2) == 0;
-    const size_t at = positive ? pb_pick(source, table->positives) : table->positives + pb_pick(source, table->data.n - table->positives);
+    const size_t at = positive
+                          ? pb_pick(source, table->positives)
+                          : table->positives + pb_pick(source, table->data.n - table->positives);
     return &table->data.z[table->by_class[at]];
 }
 
@@ -87,7 +93,8 @@ static void fill(const pb_entry *pool, const pb_sample *S, const double *column,
     }
 }
 
-void pb_table_draw(pb_case *c, const pb_table *table, const pb_task *task, size_t rows, pb_source *source)
+void pb_table_draw(pb_case *c, const pb_table *table, const pb_task *task, size_t rows,
+                   pb_source *source)
 {
     pb_point *z = calloc(rows + 1, sizeof *z);
     size_t entries = 1;

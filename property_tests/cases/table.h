@@ -7,7 +7,11 @@
 #include "core/numeric/source.h"
 #include "theorems/case.h"
 
-enum { PB_MAX_CASE_ROWS = 256, PB_MAX_METRIC_FEATURES = 32, PB_MAX_CASE_FEATURES = 8192 };
+enum {
+    PB_MAX_CASE_ROWS = 256,
+    PB_MAX_METRIC_FEATURES = 32,
+    PB_MAX_CASE_FEATURES = 8192
+};
 
 typedef struct {
     const char *name;
@@ -15,7 +19,7 @@ typedef struct {
     pb_classes classes;
     size_t *by_class; /* the positive rows, then the others */
     size_t positives;
-    double width;     /* the mean number of entries of a row */
+    double width; /* the mean number of entries of a row */
 } pb_table;
 
 /* Takes over table->data, scales it, and refuses it if no pairwise task can use it. */
@@ -28,6 +32,7 @@ size_t pb_table_row_limit(const pb_table *table, const pb_task *task, double wor
 /* Appends rows to the point set "pool". They are drawn with replacement and from both classes
  * alike, the first two one from each, so that rare classes still give pairs with a gradient. Only
  * columns that those rows use are kept, and a seeded choice of them if there are too many. */
-void pb_table_draw(pb_case *c, const pb_table *table, const pb_task *task, size_t rows, pb_source *source);
+void pb_table_draw(pb_case *c, const pb_table *table, const pb_task *task, size_t rows,
+                   pb_source *source);
 
 #endif

@@ -52,7 +52,8 @@ static inline pb_bench *pb_bench_of(pb_lab *lab)
 size_t pb_bench_symbol(pb_bench *bench, const char *name);
 
 /* Records a sampled quantity. `limits` gives the layers past the first, before rounding. */
-void pb_bench_put_sampled(pb_bench *bench, const char *name, pb_interval x, const pb_range limits[PB_LAYERS]);
+void pb_bench_put_sampled(pb_bench *bench, const char *name, pb_interval x,
+                          const pb_range limits[PB_LAYERS]);
 
 /* The level of each end of the next confidence interval. Over a case they sum to the budget's. */
 double pb_bench_next_level(pb_bench *bench);

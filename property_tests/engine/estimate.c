@@ -93,9 +93,11 @@ static void record(void *context, double weight)
     if (weight == 0)
         return;
     for (size_t k = 0; k < e->outputs; k++) {
-        if (!isfinite(e->out[k].value) || isnan(e->out[k].lo) || isnan(e->out[k].hi) || isnan(e->out[k].rounding)) {
+        if (!isfinite(e->out[k].value) || isnan(e->out[k].lo) || isnan(e->out[k].hi) ||
+            isnan(e->out[k].rounding)) {
             char reason[100];
-            snprintf(reason, sizeof reason, "a run gave NaN or overflowed in '%s'", e->tally[k].output.name);
+            snprintf(reason, sizeof reason, "a run gave NaN or overflowed in '%s'",
+                     e->tally[k].output.name);
             pb_give_up(&e->bench->lab, reason);
         }
         add_run(&e->tally[k], e->out[k], weight, e->runs);
@@ -126,7 +128,8 @@ static void put_mean(estimation *e, const tally *t, pb_passed passed)
     const pb_output *output = &t->output;
     const double total = pb_sum_total(&e->weight);
     const pb_moments lo = moments_of(&t->lo, total), hi = moments_of(&t->hi, total);
-    const pb_interval mean = {moments_of(&t->value, total).mean, lo.mean, hi.mean, (t->rounding + 2 * passed.rounding * t->size) / total};
+    const pb_interval mean = {moments_of(&t->value, total).mean, lo.mean, hi.mean,
+                              (t->rounding + 2 * passed.rounding * t->size) / total};
     if (passed.exact) {
         pb_put_interval(&e->bench->lab, output->name, mean);
         return;
@@ -134,8 +137,10 @@ static void put_mean(estimation *e, const tally *t, pb_passed passed)
     const double level = pb_bench_next_level(e->bench);
     pb_range limits[PB_LAYERS] = {
         [PB_SEEN] = {lo.mean - sqrt(lo.variance / total), hi.mean + sqrt(hi.variance / total)},
-        [PB_LIKELY] = {pb_mean_lower(lo, output->low, PB_LIKELY_LEVEL), pb_mean_upper(hi, output->high, PB_LIKELY_LEVEL)},
-        [PB_SURE] = {pb_mean_lower(lo, output->low, level), pb_mean_upper(hi, output->high, level)}};
+        [PB_LIKELY] = {pb_mean_lower(lo, output->low, PB_LIKELY_LEVEL),
+                       pb_mean_upper(hi, output->high, PB_LIKELY_LEVEL)},
+        [PB_SURE] = {pb_mean_lower(lo, output->low, level),
+                     pb_mean_upper(hi, output->high, level)}};
     if (isinf(output->low) || isinf(output->high)) {
         /* With no bound on a side, `holds` rests on Student's limit there. An alarm never does,
          * unless the measure asked for it. */
@@ -155,7 +160,8 @@ static void put_mean(estimation *e, const tally *t, pb_passed passed)
 static int from_the_top(const void *a, const void *b)
 {
     const pb_atom *p = a, *q = b;
-    return p->value != q->value ? pb_ascending(&q->value, &p->value) : pb_ascending(&p->weight, &q->weight);
+    return p->value != q->value ? pb_ascending(&q->value, &p->value)
+                                : pb_ascending(&p->weight, &q->weight);
 }
 
 /* The least x with P(X > x) <= delta. */
@@ -174,8 +180,10 @@ static double quantile(const pb_distribution *law, double delta)
 /* Order statistics: to compare these with a threshold is to make the exact binomial test. */
 static pb_range quantile_limits(const tally *t, size_t n, double level)
 {
-    const size_t from_top = pb_quantile_rank(n, t->output.delta, level), from_bottom = pb_quantile_rank(n, 1 - t->output.delta, level);
-    return (pb_range){from_bottom ? t->atom[n - from_bottom].value - t->below : -INFINITY, from_top ? t->atom[from_top - 1].value + t->above : INFINITY};
+    const size_t from_top = pb_quantile_rank(n, t->output.delta, level),
+                 from_bottom = pb_quantile_rank(n, 1 - t->output.delta, level);
+    return (pb_range){from_bottom ? t->atom[n - from_bottom].value - t->below : -INFINITY,
+                      from_top ? t->atom[from_top - 1].value + t->above : INFINITY};
 }
 
 static void put_quantile(estimation *e, const tally *t, pb_passed passed)
@@ -184,14 +192,16 @@ static void put_quantile(estimation *e, const tally *t, pb_passed passed)
     qsort(t->atom, e->runs, sizeof *t->atom, from_the_top);
     const pb_distribution law = {t->atom, e->runs, pb_sum_total(&e->weight), t->output.delta};
     /* A tail that equals delta but for rounding may fall on either side of it. */
-    const double x = quantile(&law, law.delta * (1 + 2 * passed.rounding)), high = quantile(&law, law.delta * (1 - 2 * passed.rounding));
+    const double x = quantile(&law, law.delta * (1 + 2 * passed.rounding)),
+                 high = quantile(&law, law.delta * (1 - 2 * passed.rounding));
     const pb_interval value = {x, x - t->below, high + t->above, t->rounding};
     if (passed.exact) {
         pb_put_interval(&e->bench->lab, name, value);
     } else {
-        const pb_range limits[PB_LAYERS] = {[PB_SEEN] = quantile_limits(t, e->runs, ONE_STANDARD_ERROR),
-                                            [PB_LIKELY] = quantile_limits(t, e->runs, PB_LIKELY_LEVEL),
-                                            [PB_SURE] = quantile_limits(t, e->runs, pb_bench_next_level(e->bench))};
+        const pb_range limits[PB_LAYERS] = {
+            [PB_SEEN] = quantile_limits(t, e->runs, ONE_STANDARD_ERROR),
+            [PB_LIKELY] = quantile_limits(t, e->runs, PB_LIKELY_LEVEL),
+            [PB_SURE] = quantile_limits(t, e->runs, pb_bench_next_level(e->bench))};
         pb_bench_put_sampled(e->bench, name, value, limits);
     }
     e->bench->distribution[pb_bench_symbol(e->bench, name)] = law;

@@ -17,7 +17,8 @@ struct pb_holding {
 
 const char *pb_verdict_name(pb_verdict verdict)
 {
-    static const char *const names[] = {"inapplicable", "holds", "inconclusive", "error", "violated"};
+    static const char *const names[] = {"inapplicable", "holds", "inconclusive", "error",
+                                        "violated"};
     return names[verdict];
 }
 
@@ -107,12 +108,14 @@ static void put(pb_lab *lab, const char *name, pb_interval x)
     put_symbol(pb_bench_of(lab), pb_bench_symbol(pb_bench_of(lab), name), x);
 }
 
-void pb_bench_put_sampled(pb_bench *bench, const char *name, pb_interval x, const pb_range limits[PB_LAYERS])
+void pb_bench_put_sampled(pb_bench *bench, const char *name, pb_interval x,
+                          const pb_range limits[PB_LAYERS])
 {
     const size_t symbol = pb_bench_symbol(bench, name);
     put_symbol(bench, symbol, x);
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
-        bench->range[layer][symbol] = (pb_range){limits[layer].lo - x.rounding, limits[layer].hi + x.rounding};
+        bench->range[layer][symbol] =
+            (pb_range){limits[layer].lo - x.rounding, limits[layer].hi + x.rounding};
     bench->inexact |= UINT64_C(1) << symbol;
     bench->statistical |= UINT64_C(1) << symbol;
 }
@@ -134,8 +137,18 @@ static bool needs(pb_lab *lab, const char *name)
     return pb_bench_of(lab)->question->uses >> pb_bench_symbol(pb_bench_of(lab), name) & 1U;
 }
 
-static const pb_engine engine = {allocate, defer, stop, spend, put, get, needs,
-                                 pb_serve_admit, pb_serve_judge, pb_serve_estimate, pb_serve_compare, pb_serve_rung};
+static const pb_engine engine = {allocate,
+                                 defer,
+                                 stop,
+                                 spend,
+                                 put,
+                                 get,
+                                 needs,
+                                 pb_serve_admit,
+                                 pb_serve_judge,
+                                 pb_serve_estimate,
+                                 pb_serve_compare,
+                                 pb_serve_rung};
 
 static void put_fields(pb_bench *bench)
 {
@@ -164,12 +177,15 @@ static void run_measure(pb_bench *bench)
         stop(&bench->lab, false, "no line applies");
 }
 
-void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c, const pb_budget *budget)
+void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c,
+                 const pb_budget *budget)
 {
     *outcome = (pb_outcome){.lines = q->lines, .work = 5000};
     for (pb_line_outcome *line = outcome->line; line < outcome->line + q->lines; line++)
-        line->lhs = line->rhs = line->ratio = line->likely_ratio = line->probability = line->delta = NAN;
-    pb_bench bench = {{c, q->claim->measure->fields, q->subject, &engine}, q, budget, .outcome = outcome};
+        line->lhs = line->rhs = line->ratio = line->likely_ratio = line->probability = line->delta =
+            NAN;
+    pb_bench bench = {
+        {c, q->claim->measure->fields, q->subject, &engine}, q, budget, .outcome = outcome};
     put_fields(&bench);
     run_measure(&bench);
     release_all(&bench);
@@ -177,14 +193,16 @@ void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c, co
 
 static bool worth_another_look(const pb_outcome *outcome, bool insist)
 {
-    if (!outcome->sampled || outcome->work > MAX_WORK_OF_A_LOOK || (outcome->verdict != PB_HOLDS && outcome->verdict != PB_INCONCLUSIVE))
+    if (!outcome->sampled || outcome->work > MAX_WORK_OF_A_LOOK ||
+        (outcome->verdict != PB_HOLDS && outcome->verdict != PB_INCONCLUSIVE))
         return false;
     for (size_t k = 0; k < outcome->lines; k++)
         insist = insist || outcome->line[k].suspect;
     return insist;
 }
 
-void pb_decide(pb_outcome *outcome, const pb_question *q, const pb_case *c, pb_budget *budget, bool insist)
+void pb_decide(pb_outcome *outcome, const pb_question *q, const pb_case *c, pb_budget *budget,
+               bool insist)
 {
     pb_budget share = *budget;
     share.level /= PB_LOOKS;
@@ -209,7 +227,8 @@ size_t pb_tightest_line(const pb_outcome *outcome)
 {
     size_t best = pb_leading_line(outcome);
     for (size_t k = 0; k < outcome->lines; k++)
-        if (!isnan(outcome->line[k].ratio) && !(outcome->line[k].ratio <= outcome->line[best].ratio))
+        if (!isnan(outcome->line[k].ratio) &&
+            !(outcome->line[k].ratio <= outcome->line[best].ratio))
             best = k;
     return best;
 }

@@ -5,20 +5,26 @@
 #include "property_tests/engine/question.h"
 
 /* In order of precedence: a case has the last of its lines' verdicts. */
-typedef enum { PB_INAPPLICABLE, PB_HOLDS, PB_INCONCLUSIVE, PB_ERROR, PB_VIOLATED } pb_verdict;
+typedef enum {
+    PB_INAPPLICABLE,
+    PB_HOLDS,
+    PB_INCONCLUSIVE,
+    PB_ERROR,
+    PB_VIOLATED
+} pb_verdict;
 
 const char *pb_verdict_name(pb_verdict verdict);
 
 /* What may be spent, and risked, on one case. Work is counted in the rough nanoseconds that
  * measures declare, never by a clock, so results do not depend on the machine's load. */
 typedef struct {
-    uint64_t key;   /* of the random streams */
-    double level;   /* the probability of a false alarm */
-    double work;    /* for each trial that the measure hands over */
-    size_t paths;   /* a trial with no more paths than this is walked, whatever the work */
-    size_t trials;  /* the runs of a trial that is sampled; 0 to fit the work */
-    unsigned look;  /* each look has fresh draws, and four times the runs of the one before */
-    bool sampled;   /* never walk */
+    uint64_t key;  /* of the random streams */
+    double level;  /* the probability of a false alarm */
+    double work;   /* for each trial that the measure hands over */
+    size_t paths;  /* a trial with no more paths than this is walked, whatever the work */
+    size_t trials; /* the runs of a trial that is sampled; 0 to fit the work */
+    unsigned look; /* each look has fresh draws, and four times the runs of the one before */
+    bool sampled;  /* never walk */
 } pb_budget;
 
 /* A line at its worst point. A ratio is NaN where it is undefined or degenerate. */
@@ -35,7 +41,9 @@ typedef struct {
     double values[PB_MAX_SYMBOLS];
 } pb_line_outcome;
 
-enum { PB_MAX_RUNGS = 32 };
+enum {
+    PB_MAX_RUNGS = 32
+};
 
 typedef struct {
     size_t slope; /* its symbol */
@@ -44,10 +52,10 @@ typedef struct {
 
 typedef struct {
     pb_verdict verdict;
-    char reason[200];  /* for `inapplicable` and `error` */
-    bool sampled;      /* some trial was not walked */
-    bool approximate;  /* a normal approximation was used */
-    size_t runs;       /* the most paths or samples of any trial */
+    char reason[200]; /* for `inapplicable` and `error` */
+    bool sampled;     /* some trial was not walked */
+    bool approximate; /* a normal approximation was used */
+    size_t runs;      /* the most paths or samples of any trial */
     double work;
     pb_line_outcome line[PB_MAX_LINES];
     size_t lines;
@@ -56,15 +64,20 @@ typedef struct {
 } pb_outcome;
 
 /* The case must have passed pb_case_check. GSL's error handler must be off. */
-void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c, const pb_budget *budget);
+void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c,
+                 const pb_budget *budget);
 
-enum { PB_LOOKS = 5 };
+enum {
+    PB_LOOKS = 5
+};
 
 /* Evaluates, and looks again while a sampled line is suspect or, if `insist`, until the case is
  * violated or the looks run out. The level covers all looks. Leaves the last in budget->look. */
-void pb_decide(pb_outcome *outcome, const pb_question *q, const pb_case *c, pb_budget *budget, bool insist);
+void pb_decide(pb_outcome *outcome, const pb_question *q, const pb_case *c, pb_budget *budget,
+               bool insist);
 
-/* The first line that shares the case's verdict if that is a failure, else the first that applies. */
+/* The first line that shares the case's verdict if that is a failure, else the first that applies.
+ */
 size_t pb_leading_line(const pb_outcome *outcome);
 
 /* The line with the largest ratio; the leading one if none has any. */

@@ -21,7 +21,8 @@ void pb_serve_admit(pb_lab *lab)
     for (size_t k = 0; k < PB_MAX_HYPOTHESES; k++)
         if (q->hypothesis[k] && !is_true(bench, q->hypothesis[k])) {
             char reason[sizeof bench->outcome->reason];
-            snprintf(reason, sizeof reason, "the hypothesis '%s' fails: %s", q->claim->hypotheses[k].name, q->claim->hypotheses[k].formula);
+            snprintf(reason, sizeof reason, "the hypothesis '%s' fails: %s",
+                     q->claim->hypotheses[k].name, q->claim->hypotheses[k].formula);
             pb_inapplicable(lab, reason);
         }
     bench->admitted = true;
@@ -53,7 +54,8 @@ static pb_verdict verdict_of(const sides *s, bool identity, bool inexact)
     if (exceeds(s, PB_SURE, identity))
         return PB_VIOLATED;
     const pb_range lhs = s->lhs[PB_LIKELY], rhs = s->rhs[PB_LIKELY];
-    const double slack = (s->lhs[PB_ROUNDED].hi - s->lhs[PB_ROUNDED].lo) + (s->rhs[PB_ROUNDED].hi - s->rhs[PB_ROUNDED].lo);
+    const double slack = (s->lhs[PB_ROUNDED].hi - s->lhs[PB_ROUNDED].lo) +
+                         (s->rhs[PB_ROUNDED].hi - s->rhs[PB_ROUNDED].lo);
     const bool within = lhs.hi - rhs.lo <= slack && (!identity || rhs.hi - lhs.lo <= slack);
     return isfinite(slack) && (within || !inexact) ? PB_HOLDS : PB_INCONCLUSIVE;
 }
@@ -69,7 +71,8 @@ static double ratio_at(const sides *s, pb_layer layer, pb_verdict verdict)
 
 static void find_tail(pb_line_outcome *point, const pb_bench *bench, const pb_formula *lhs)
 {
-    if (lhs->count > 1 || lhs->node->operation != PB_SYMBOL || bench->distribution[lhs->node->symbol].count == 0)
+    if (lhs->count > 1 || lhs->node->operation != PB_SYMBOL ||
+        bench->distribution[lhs->node->symbol].count == 0)
         return;
     const pb_distribution *law = &bench->distribution[lhs->node->symbol];
     double above = 0;
@@ -91,7 +94,8 @@ static void weigh(pb_line_outcome *point, pb_bench *bench, const pb_parsed_line 
     point->suspect = point->statistical && exceeds(&s, PB_LIKELY, identity);
     point->vacuous = line->trivial && point->rhs > pb_formula_value(line->trivial, bench->value);
     find_tail(point, bench, line->lhs);
-    if (point->rhs > 0 && bench->question->claim->kind != PB_RATE && !(line->degenerate && is_true(bench, line->degenerate))) {
+    if (point->rhs > 0 && bench->question->claim->kind != PB_RATE &&
+        !(line->degenerate && is_true(bench, line->degenerate))) {
         point->ratio = ratio_at(&s, PB_SEEN, point->verdict);
         point->likely_ratio = ratio_at(&s, PB_LIKELY, point->verdict);
     }
@@ -106,16 +110,21 @@ static bool is_worse(const pb_line_outcome *point, const pb_line_outcome *worst)
 
 static void judge_line(pb_line_outcome *worst, pb_bench *bench, const pb_parsed_line *line)
 {
-    const double lhs = pb_formula_value(line->lhs, bench->value), rhs = pb_formula_value(line->rhs, bench->value);
-    const bool finite = isfinite(lhs) && isfinite(rhs), within = line->line->identity ? lhs == rhs : lhs <= rhs;
-    if (finite && within && !bench->inexact && worst->verdict != PB_INAPPLICABLE && (rhs <= 0 || lhs <= worst->ratio * rhs))
+    const double lhs = pb_formula_value(line->lhs, bench->value),
+                 rhs = pb_formula_value(line->rhs, bench->value);
+    const bool finite = isfinite(lhs) && isfinite(rhs),
+               within = line->line->identity ? lhs == rhs : lhs <= rhs;
+    if (finite && within && !bench->inexact && worst->verdict != PB_INAPPLICABLE &&
+        (rhs <= 0 || lhs <= worst->ratio * rhs))
         return; /* it holds, and no more tightly than an earlier point */
-    pb_line_outcome point = {PB_ERROR, lhs, rhs, .ratio = NAN, .likely_ratio = NAN, .probability = NAN, .delta = NAN};
+    pb_line_outcome point = {
+        PB_ERROR, lhs, rhs, .ratio = NAN, .likely_ratio = NAN, .probability = NAN, .delta = NAN};
     if (finite)
         weigh(&point, bench, line);
     else
-        snprintf(bench->outcome->reason, sizeof bench->outcome->reason, "the %s side of the line '%s' is %s",
-                 isfinite(lhs) ? "right" : "left", pb_line_name(line->line), isnan(lhs) || isnan(rhs) ? "NaN" : "infinite");
+        snprintf(bench->outcome->reason, sizeof bench->outcome->reason,
+                 "the %s side of the line '%s' is %s", isfinite(lhs) ? "right" : "left",
+                 pb_line_name(line->line), isnan(lhs) || isnan(rhs) ? "NaN" : "infinite");
     if (is_worse(&point, worst)) {
         memcpy(point.values, bench->value, sizeof point.values);
         *worst = point;

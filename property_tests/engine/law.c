@@ -38,7 +38,9 @@ static double reference(const histogram *h, size_t k)
 /* How far a probability must lie above p, from k successes in n. */
 static double excess(size_t k, size_t n, double p, double level)
 {
-    return (double)k > p * (double)n && pb_binomial_tail(k, n, p) <= level ? fmax(pb_probability_lower(k, n, level) - p, 0) : 0;
+    return (double)k > p * (double)n && pb_binomial_tail(k, n, p) <= level
+               ? fmax(pb_probability_lower(k, n, level) - p, 0)
+               : 0;
 }
 
 /* The distance is the total excess of the outcomes, and also their total shortfall. Each has exact
@@ -67,7 +69,9 @@ void pb_serve_compare(pb_lab *lab, const pb_law *law)
     for (size_t k = 0; k <= law->outcomes; k++)
         distance += fabs(pb_sum_total(&h.weight[k]) / total - reference(&h, k)) / 2;
     /* A reference may have been summed path by path. */
-    const pb_interval tv = pb_about(distance, passed.rounding + pb_rounding(1, (double)(passed.exact ? passed.runs : law->outcomes)));
+    const pb_interval tv = pb_about(
+        distance,
+        passed.rounding + pb_rounding(1, (double)(passed.exact ? passed.runs : law->outcomes)));
     if (passed.exact) {
         pb_put_interval(lab, law->name, tv);
         return;
@@ -75,5 +79,6 @@ void pb_serve_compare(pb_lab *lab, const pb_law *law)
     /* Samples can refute a law, but never show that the distance is 0. */
     const pb_range likely = {lower_limit(&h, passed.runs, PB_LIKELY_LEVEL), 1};
     const pb_range sure = {lower_limit(&h, passed.runs, pb_bench_next_level(bench)), 1};
-    pb_bench_put_sampled(bench, law->name, tv, (const pb_range[PB_LAYERS]){[PB_SEEN] = likely, likely, sure});
+    pb_bench_put_sampled(bench, law->name, tv,
+                         (const pb_range[PB_LAYERS]){[PB_SEEN] = likely, likely, sure});
 }

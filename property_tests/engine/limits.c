@@ -3,7 +3,10 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-enum { BETS = 32, HALVINGS = 50 };
+enum {
+    BETS = 32,
+    HALVINGS = 50
+};
 
 /* Let X >= 0 have mean m, and xi = X/m - 1. For a bet 0 < lam < 1 the product of the 1 + lam xi
  * has mean 1, so by Markov it passes BETS/level with probability at most level/BETS. It falls as m

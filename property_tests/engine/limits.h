@@ -1,4 +1,5 @@
-/* One-sided confidence limits. Each fails with probability at most `level`, at every sample size. */
+/* One-sided confidence limits. Each fails with probability at most `level`, at every sample size.
+ */
 #ifndef PB_LIMITS_H
 #define PB_LIMITS_H
 
@@ -19,8 +20,9 @@ double pb_probability_lower(size_t k, size_t n, double level);
 /* P(Binomial(n, p) >= k). */
 double pb_binomial_tail(size_t k, size_t n, double p);
 
-/* The largest k such that the k-th largest of n draws is an upper limit on the (1 - delta)-quantile;
- * 0 if there is none. With 1 - delta for delta, the k-th smallest is a lower limit. */
+/* The largest k such that the k-th largest of n draws is an upper limit on the (1 -
+ * delta)-quantile; 0 if there is none. With 1 - delta for delta, the k-th smallest is a lower
+ * limit. */
 size_t pb_quantile_rank(size_t n, double delta, double level);
 
 #endif

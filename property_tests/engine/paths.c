@@ -4,26 +4,32 @@
 
 #include "property_tests/engine/bench.h"
 
-#define OVERHEAD 60     /* of one run */
-#define MAX_COST 1e10   /* of one run */
+#define OVERHEAD 60   /* of one run */
+#define MAX_COST 1e10 /* of one run */
 #define FEWEST_RUNS 16
-#define USUAL_RUNS 2e4  /* at most, unless an instance or a later look asks for more */
+#define USUAL_RUNS 2e4 /* at most, unless an instance or a later look asks for more */
 #define MOST_RUNS 8e6
 
 static size_t path_limit(const pb_budget *budget, double cost)
 {
-    return budget->sampled ? 0 : (size_t)fmin(fmax((double)budget->paths, budget->work / (cost + OVERHEAD)), MOST_RUNS);
+    return budget->sampled
+               ? 0
+               : (size_t)fmin(fmax((double)budget->paths, budget->work / (cost + OVERHEAD)),
+                              MOST_RUNS);
 }
 
 static size_t sample_size(const pb_budget *budget, double cost)
 {
     const double fitting = fmin(fmax(budget->work / (cost + OVERHEAD), FEWEST_RUNS), USUAL_RUNS);
-    return (size_t)fmin((budget->trials ? (double)budget->trials : floor(fitting)) * pow(4, budget->look), MOST_RUNS);
+    return (size_t)fmin((budget->trials ? (double)budget->trials : floor(fitting)) *
+                            pow(4, budget->look),
+                        MOST_RUNS);
 }
 
 size_t pb_most_runs(const pb_bench *bench, double cost)
 {
-    const size_t paths = path_limit(bench->budget, cost), samples = sample_size(bench->budget, cost);
+    const size_t paths = path_limit(bench->budget, cost),
+                 samples = sample_size(bench->budget, cost);
     return paths > samples ? paths : samples;
 }
 
@@ -49,7 +55,8 @@ static pb_passed walk_paths(const pb_pass *pass, size_t limit)
 pb_passed pb_run_pass(pb_bench *bench, const pb_pass *pass)
 {
     if (!(pass->cost <= MAX_COST))
-        pb_give_up(&bench->lab, "one run of the case would take longer than the limit of about 10 seconds");
+        pb_give_up(&bench->lab,
+                   "one run of the case would take longer than the limit of about 10 seconds");
     const pb_budget *budget = bench->budget;
     const uint64_t key = pb_subkey(budget->key, "", bench->passes++ * PB_LOOKS + budget->look);
     pb_outcome *outcome = bench->outcome;

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const pb_claim *claim;
     const pb_subject *subject;
-    pb_scope scope; /* the numeric fields, then the quantities */
+    pb_scope scope;                            /* the numeric fields, then the quantities */
     pb_formula *hypothesis[PB_MAX_HYPOTHESES]; /* NULL if waived */
     pb_parsed_line line[PB_MAX_LINES];
     size_t lines;
@@ -24,7 +24,8 @@ typedef struct {
 pb_scope pb_measure_scope(const pb_measure *measure);
 
 /* `change` may be NULL; its instance is not read. On failure nothing is left to clear. */
-pb_status pb_question_init(pb_question *q, const pb_claim *claim, const pb_control *change, pb_error *error);
+pb_status pb_question_init(pb_question *q, const pb_claim *claim, const pb_control *change,
+                           pb_error *error);
 void pb_question_clear(pb_question *q);
 
 const char *pb_line_name(const pb_line *line);

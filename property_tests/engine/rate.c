@@ -9,7 +9,8 @@ typedef struct {
     double slope, error;
 } fit;
 
-/* Least squares: the slope is sum_k a_k ln(value_k), for a_k = (x_k - mean x)/sum (x - mean x)^2. */
+/* Least squares: the slope is sum_k a_k ln(value_k), for a_k = (x_k - mean x)/sum (x - mean x)^2.
+ */
 static fit fit_slope(const pb_outcome *outcome, size_t symbol)
 {
     const pb_ladder_rung *end = outcome->rung + outcome->rungs;
@@ -40,13 +41,17 @@ void pb_serve_rung(pb_lab *lab, const char *slope, double size, const char *of)
     if (!isfinite(bench->value[source]))
         pb_give_up(lab, "a rung of the ladder is NaN or infinite");
     const pb_range seen = bench->range[PB_SEEN][source];
-    outcome->rung[outcome->rungs++] = (pb_ladder_rung){symbol, size, bench->value[source], (seen.hi - seen.lo) / 2};
+    outcome->rung[outcome->rungs++] =
+        (pb_ladder_rung){symbol, size, bench->value[source], (seen.hi - seen.lo) / 2};
 
     const fit line = fit_slope(outcome, symbol);
-    const double z[PB_LAYERS] = {[PB_SEEN] = 1, gsl_cdf_ugaussian_Qinv(PB_LIKELY_LEVEL), gsl_cdf_ugaussian_Qinv(pb_bench_next_level(bench))};
+    const double z[PB_LAYERS] = {[PB_SEEN] = 1,
+                                 gsl_cdf_ugaussian_Qinv(PB_LIKELY_LEVEL),
+                                 gsl_cdf_ugaussian_Qinv(pb_bench_next_level(bench))};
     pb_range limits[PB_LAYERS];
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
-        limits[layer] = (pb_range){line.slope - z[layer] * line.error, line.slope + z[layer] * line.error};
+        limits[layer] =
+            (pb_range){line.slope - z[layer] * line.error, line.slope + z[layer] * line.error};
     pb_bench_put_sampled(bench, slope, pb_about(line.slope, pb_rounding(1, 256)), limits);
     outcome->approximate = outcome->approximate || outcome->sampled;
 }

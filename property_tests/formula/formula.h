@@ -10,7 +10,10 @@
 
 #include "core/numeric/status.h"
 
-enum { PB_MAX_SYMBOLS = 64, PB_MAX_NODES = 256 };
+enum {
+    PB_MAX_SYMBOLS = 64,
+    PB_MAX_NODES = 256
+};
 
 /* clang-format off */
 typedef enum {
@@ -49,7 +52,8 @@ typedef struct {
 size_t pb_scope_find(const pb_scope *scope, const char *name); /* `count` if absent */
 
 /* A refusal gives the position, counted from 1, and the names available. */
-pb_status pb_formula_parse(pb_formula **formula, const char *text, const pb_scope *scope, pb_error *error);
+pb_status pb_formula_parse(pb_formula **formula, const char *text, const pb_scope *scope,
+                           pb_error *error);
 
 /* How an operator or a function is written. */
 const char *pb_operation_name(pb_operation operation);

@@ -8,7 +8,11 @@
 #include "core/data/number.h"
 #include "property_tests/formula/formula.h"
 
-enum { MAX_DEPTH = 64, UNARY = 6, POWER = 7 };
+enum {
+    MAX_DEPTH = 64,
+    UNARY = 6,
+    POWER = 7
+};
 
 typedef struct {
     const char *text;
@@ -18,15 +22,18 @@ typedef struct {
 
 /* Longer spellings come first. */
 static const spelling operators[] = {
-    {"||", PB_OR, 1},   {"&&", PB_AND, 2},     {"<=", PB_AT_MOST, 3}, {">=", PB_AT_LEAST, 3}, {"==", PB_EQUAL, 3},
-    {"!=", PB_UNEQUAL, 3}, {"<", PB_LESS, 3},  {">", PB_GREATER, 3},  {"+", PB_ADD, 4},       {"-", PB_SUBTRACT, 4},
-    {"*", PB_MULTIPLY, 5}, {"/", PB_DIVIDE, 5}, {"^", PB_POWER, POWER},
+    {"||", PB_OR, 1},       {"&&", PB_AND, 2},     {"<=", PB_AT_MOST, 3}, {">=", PB_AT_LEAST, 3},
+    {"==", PB_EQUAL, 3},    {"!=", PB_UNEQUAL, 3}, {"<", PB_LESS, 3},     {">", PB_GREATER, 3},
+    {"+", PB_ADD, 4},       {"-", PB_SUBTRACT, 4}, {"*", PB_MULTIPLY, 5}, {"/", PB_DIVIDE, 5},
+    {"^", PB_POWER, POWER},
 };
 
 static const spelling words[] = {
-    {"e", PB_E, 0},       {"pi", PB_PI, 0},   {"_e", PB_E, 0},       {"_pi", PB_PI, 0},       {"sqrt", PB_SQRT, 0}, {"exp", PB_EXP, 0},
-    {"ln", PB_LN, 0},     {"log", PB_LN, 0},  {"log2", PB_LOG2, 0},  {"log10", PB_LOG10, 0},  {"abs", PB_ABS, 0},   {"floor", PB_FLOOR, 0},
-    {"ceil", PB_CEIL, 0}, {"sin", PB_SIN, 0}, {"cos", PB_COS, 0},    {"min", PB_MIN, 0},      {"max", PB_MAX, 0},
+    {"e", PB_E, 0},       {"pi", PB_PI, 0},       {"_e", PB_E, 0},    {"_pi", PB_PI, 0},
+    {"sqrt", PB_SQRT, 0}, {"exp", PB_EXP, 0},     {"ln", PB_LN, 0},   {"log", PB_LN, 0},
+    {"log2", PB_LOG2, 0}, {"log10", PB_LOG10, 0}, {"abs", PB_ABS, 0}, {"floor", PB_FLOOR, 0},
+    {"ceil", PB_CEIL, 0}, {"sin", PB_SIN, 0},     {"cos", PB_COS, 0}, {"min", PB_MIN, 0},
+    {"max", PB_MAX, 0},
 };
 
 typedef struct {
@@ -147,7 +154,8 @@ static size_t named(parser *p)
         return emit(p, (pb_node){PB_NUMBER, .number = INFINITY});
     for (const spelling *word = words; word < words + PB_LENGTH(words); word++)
         if (strcmp(word->text, name) == 0)
-            return word->operation <= PB_PI ? emit(p, (pb_node){.operation = word->operation}) : call(p, word->operation);
+            return word->operation <= PB_PI ? emit(p, (pb_node){.operation = word->operation})
+                                            : call(p, word->operation);
     p->at = start;
     return refuse(p, "an unknown name");
 }
@@ -168,7 +176,8 @@ static size_t operand(parser *p)
     double number = 0;
     const char *end = pb_read_number(p->at, &number);
     if (end == p->at)
-        return refuse(p, *p->at == '*' ? "expected a number or a name; a power is written ^" : "expected a number or a name");
+        return refuse(p, *p->at == '*' ? "expected a number or a name; a power is written ^"
+                                       : "expected a number or a name");
     p->at = end;
     return emit(p, (pb_node){PB_NUMBER, .number = number});
 }
@@ -199,7 +208,8 @@ static size_t expression(parser *p, int least)
 
 static pb_status explain_fault(const parser *p, const char *text, pb_error *error)
 {
-    pb_fail(error, PB_BAD_INPUT, "formula '%.200s', position %td: %s. Names available:", text, p->fault_at - text + 1, p->fault);
+    pb_fail(error, PB_BAD_INPUT, "formula '%.200s', position %td: %s. Names available:", text,
+            p->fault_at - text + 1, p->fault);
     if (p->scope->rhs)
         pb_error_list(error, "rhs");
     for (size_t k = 0; k < p->scope->count; k++)
@@ -210,7 +220,8 @@ static pb_status explain_fault(const parser *p, const char *text, pb_error *erro
     return PB_BAD_INPUT;
 }
 
-pb_status pb_formula_parse(pb_formula **formula, const char *text, const pb_scope *scope, pb_error *error)
+pb_status pb_formula_parse(pb_formula **formula, const char *text, const pb_scope *scope,
+                           pb_error *error)
 {
     parser p = {.scope = scope, .at = text};
     *formula = NULL;

@@ -61,7 +61,8 @@ static const pb_range everything = {-INFINITY, INFINITY};
 /* Two ulps cover an operation's rounding, and that of the C library's functions. */
 static pb_range outwards(pb_range x)
 {
-    return (pb_range){x.lo * (1 - copysign(2 * DBL_EPSILON, x.lo)), x.hi * (1 + copysign(2 * DBL_EPSILON, x.hi))};
+    return (pb_range){x.lo * (1 - copysign(2 * DBL_EPSILON, x.lo)),
+                      x.hi * (1 + copysign(2 * DBL_EPSILON, x.hi))};
 }
 
 static bool has_zero(pb_range x)

@@ -1,0 +1,98 @@
+# pairbound. `make help` lists the targets.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+OPTIMIZE ?= -O2 -g
+export PYTHON ?= /usr/bin/python3
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(JOBS)) --no-print-directory
+
+VERSION := $(shell sed -n 's/^.define PB_VERSION "\(.*\)"/\1/p' theorems/plugin.h)
+GENERATED := $(BUILD)/generated
+TOOLS := property_tests/tools
+
+# Contraction is off so that a result does not depend on whether the processor fuses a multiply.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -I$(GENERATED) -fopenmp -ffp-contract=off -fno-math-errno
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -MP
+LINK = $(CC) -fopenmp $(OPTIMIZE) $(CFLAGS) $(LDFLAGS)
+LIBRARY_LIBS := -lgsl -lgslcblas -lz -lbz2 -llzma -lm
+# FLINT 3 contains Arb.
+ARB = $(if $(wildcard /usr/include/flint/arb.h /usr/local/include/flint/arb.h),,-lflint-arb) -lflint
+LIBS = -ljansson -lpopt $(ARB) -ldl $(LIBRARY_LIBS)
+
+sources = $(sort $(shell find $(1) -name '*.c'))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+LIBRARY_SOURCES := $(call sources,core theorems)
+ENGINE_SOURCES := $(call sources,$(wildcard $(addprefix property_tests/,cases certify engine experiments formula report search))) \
+    $(wildcard property_tests/audit/*.c)
+CLI_SOURCES := $(call sources,property_tests/cli)
+TEST_SOURCES := $(call sources,property_tests/suites)
+LIBRARY := $(call objects,$(LIBRARY_SOURCES))
+ENGINE := $(call objects,$(ENGINE_SOURCES)) $(GENERATED)/fixtures.o
+EMBEDDED := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json))
+
+.PHONY: all verify test clean help packages FORCE
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/pairbound $(BUILD)/libpairbound.a $(BUILD)/libpairbound.so ## build the command and the library
+
+verify: $(BUILD)/pairbound ## try every claim; ARGS='--effort quick' passes flags
+	$(BUILD)/pairbound verify $(ARGS)
+
+test: $(BUILD)/pairbound $(BUILD)/tests ## run the tests; ARGS="--filter 'claims/*'" picks some
+	$(TOOLS)/run-tests $(BUILD) $(ARGS)
+
+help: ## list these targets
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+# ---- building ----
+
+packages:
+	@$(TOOLS)/packages build $(if $(filter test coverage sanitize lint mutants,$(MAKECMDGOALS)),test) \
+	    $(filter coverage lint fuzz bench,$(MAKECMDGOALS))
+
+$(BUILD)/%.o: %.c | $(GENERATED)/claims.def $(GENERATED)/problems.def packages
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(COMPILE) -c $< -o $@
+
+# The registry. A list is replaced only when it differs, so nothing is rebuilt in vain.
+replace_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+registry = @mkdir -p $(@D) && sed -n 's/^PB_$(1)(\([A-Za-z0-9_]*\)).*/$(1)(\1)/p' $(LIBRARY_SOURCES) | LC_ALL=C sort -V > $@.new && $(replace_if_changed)
+
+$(GENERATED)/claims.def: FORCE
+	$(call registry,CLAIM)
+
+$(GENERATED)/problems.def: FORCE
+	$(call registry,PROBLEM)
+
+$(GENERATED)/fixtures.list: FORCE
+	@mkdir -p $(@D) && echo $(EMBEDDED) > $@.new && $(replace_if_changed)
+
+$(GENERATED)/fixtures.o: $(GENERATED)/fixtures.list $(EMBEDDED) | packages
+	@$(TOOLS)/embed $(EMBEDDED) > $(GENERATED)/fixtures.c
+	@$(COMPILE) -c $(GENERATED)/fixtures.c -o $@
+
+# Plugins call the library's functions in the command itself.
+$(BUILD)/pairbound: $(call objects,$(CLI_SOURCES)) $(ENGINE) $(LIBRARY)
+	@echo "  LD $@"
+	@$(LINK) -rdynamic $^ $(LIBS) -o $@
+
+$(BUILD)/tests: $(call objects,$(TEST_SOURCES)) $(ENGINE) $(LIBRARY)
+	@echo "  LD $@"
+	@$(LINK) $^ -lcriterion $(LIBS) -o $@
+
+$(BUILD)/libpairbound.a: $(LIBRARY)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/libpairbound.so: $(LIBRARY)
+	@echo '{ global: pb_*; local: *; };' > $(GENERATED)/exports.map
+	@$(LINK) -shared -Wl,-soname,libpairbound.so.0,--version-script=$(GENERATED)/exports.map,--as-needed $^ $(LIBRARY_LIBS) -o $@
+
+-include $(shell find $(wildcard $(addprefix $(BUILD)/,core theorems property_tests)) /dev/null -name '*.d')
+
+include coverage/checks.mk

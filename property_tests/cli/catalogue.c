@@ -1,0 +1,130 @@
+#include "property_tests/cli/catalogue.h"
+
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <string.h>
+
+#include "theorems/plugin.h"
+#include "theorems/registry.h"
+
+enum {
+    MOST_SUGGESTIONS = 6,
+    LONGEST_ID = 64
+};
+
+static pb_selection *catalogue(void)
+{
+    static pb_selection all;
+    for (; pb_claim_at(all.count); all.count++)
+        all.claim[all.count] = pb_claim_at(all.count);
+    return &all;
+}
+
+const pb_claim *pb_find_claim(const char *id)
+{
+    const pb_selection *all = catalogue();
+    for (size_t k = 0; k < all->count; k++)
+        if (strcmp(all->claim[k]->id, id) == 0)
+            return all->claim[k];
+    return NULL;
+}
+
+static _Noreturn void refuse_unknown(const char *word)
+{
+    const pb_selection *all = catalogue();
+    pb_error similar = {". Similar:"};
+    size_t found = 0;
+    for (size_t k = 0; k < all->count && found < MOST_SUGGESTIONS; k++)
+        if (strcasestr(all->claim[k]->id, word) || strcasestr(word, all->claim[k]->id)) {
+            pb_error_list(&similar, all->claim[k]->id);
+            found++;
+        }
+    pb_refuse("no claim matches '%s'%s. See `pairbound list`", word, found ? similar.message : "");
+}
+
+const pb_claim *pb_require_claim(const char *id)
+{
+    const pb_claim *claim = pb_find_claim(id);
+    if (!claim)
+        refuse_unknown(id);
+    return claim;
+}
+
+bool pb_is_selected(const pb_arguments *args, const char *id)
+{
+    bool selected = !pb_operand(args, 0);
+    for (size_t k = 0; pb_operand(args, k); k++)
+        selected = selected || fnmatch(pb_operand(args, k), id, 0) == 0;
+    return selected;
+}
+
+pb_selection pb_select_claims(const pb_arguments *args)
+{
+    const pb_selection *all = catalogue();
+    pb_selection chosen = {0};
+    for (size_t k = 0; k < all->count; k++)
+        if (pb_is_selected(args, all->claim[k]->id))
+            chosen.claim[chosen.count++] = all->claim[k];
+    for (size_t p = 0; pb_operand(args, p); p++) {
+        size_t k = 0;
+        while (k < chosen.count && fnmatch(pb_operand(args, p), chosen.claim[k]->id, 0) != 0)
+            k++;
+        if (k == chosen.count)
+            refuse_unknown(pb_operand(args, p));
+    }
+    return chosen;
+}
+
+/* ---- plugins ---- */
+
+/* An id names a witness's file. */
+static bool is_id(const char *id)
+{
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
+    return id && *id && *id != '.' && *id != '-' && !id[strspn(id, allowed)] &&
+           strlen(id) <= LONGEST_ID;
+}
+
+static const char *fault_of(const pb_claim *claim)
+{
+    if (!claim->title || !claim->measure || !claim->measure->run || !claim->lines->lhs)
+        return "lacks a title, a measure or a line";
+    for (const pb_control *control = claim->controls; control->name; control++)
+        if (!control->on)
+            return "has a control without an instance";
+    return pb_find_claim(claim->id) ? "is a duplicate: another claim has that id" : NULL;
+}
+
+static void add_claim(const char *path, const pb_claim *claim)
+{
+    pb_selection *all = catalogue();
+    if (!is_id(claim->id))
+        pb_refuse(
+            "%s: a claim's id must be at most %d letters, digits, dots, dashes and underscores",
+            path, LONGEST_ID);
+    if (fault_of(claim))
+        pb_refuse("%s: the claim %s %s", path, claim->id, fault_of(claim));
+    if (all->count == PB_CLAIM_SHARES)
+        pb_refuse("%s: the false-alarm budget has room for only %d claims", path, PB_CLAIM_SHARES);
+    all->claim[all->count++] = claim;
+}
+
+void pb_load_plugin(const char *path)
+{
+    char local[PATH_MAX]; /* without a slash, dlopen would search the system's folders */
+    snprintf(local, sizeof local, "%s%s", strchr(path, '/') ? "" : "./", path);
+    void *library = dlopen(local, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        pb_refuse("cannot load the plugin: %s", dlerror());
+    const pb_plugin *plugin = dlsym(library, "pb_plugin_entry");
+    if (!plugin)
+        pb_refuse("%s is not a plugin: it has no PB_PLUGIN line", path);
+    if (plugin->version != PB_PLUGIN_VERSION)
+        pb_refuse("%s was built for plugin version %d, and this pairbound loads version %d. "
+                  "Compile it again",
+                  path, plugin->version, PB_PLUGIN_VERSION);
+    for (const pb_claim *const *claim = plugin->claims; *claim; claim++)
+        add_claim(path, *claim);
+}

@@ -1,0 +1,31 @@
+/* The files and flags that several commands take. Each function exits on bad input. */
+#ifndef PB_CLI_INPUTS_H
+#define PB_CLI_INPUTS_H
+
+#include "core/data/prepare.h"
+#include "core/model/loss.h"
+#include "property_tests/cli/arguments.h"
+
+extern const char *const pb_scaling_names[];
+
+pb_scaling pb_flag_scaling(const pb_arguments *args, pb_scaling otherwise);
+
+/* NULL if the flag is absent and so is `otherwise`. */
+const pb_task *pb_flag_task(const pb_arguments *args, const char *otherwise);
+const pb_surrogate *pb_flag_loss(const pb_arguments *args, const char *otherwise);
+
+/* Gives notice of query ids and of values that were too small to keep. */
+void pb_load_data(pb_dataset *data, const char *path);
+void pb_notice_reading(const pb_reader_notes *notes, const char *path);
+
+/* Refuses data that no pairwise task can use, and gives notice if labels will be merged. */
+pb_classes pb_require_classes(const pb_dataset *data, const char *path, bool binary);
+
+/* {"name", "rows", "features", "digest"}: what tells a resumed run or a shard of other data. */
+json_t *pb_describe_data(const pb_dataset *data, const char *path);
+
+/* The whole of a file, or of standard input for "-", for free(). */
+char *pb_read_file(const char *path, size_t limit, size_t *size);
+json_t *pb_read_result(const char *path);
+
+#endif

@@ -1,0 +1,44 @@
+#include <string.h>
+
+#include "property_tests/cli/catalogue.h"
+#include "property_tests/cli/commands.h"
+#include "property_tests/report/record.h"
+#include "property_tests/report/text.h"
+
+static void print_table(const json_t *claims)
+{
+    size_t k, width = strlen("claim");
+    const json_t *claim;
+    json_array_foreach (claims, k, claim)
+        if (strlen(pb_json_get_text(claim, "id")) > width)
+            width = strlen(pb_json_get_text(claim, "id"));
+    printf("%-*s  %-11s  %-8s  %-13s  title\n", (int)width, "claim", "kind", "expected",
+           "provenance");
+    json_array_foreach (claims, k, claim) {
+        printf("%-*s  %-11s  %-8s  %-13s  ", (int)width, pb_json_get_text(claim, "id"),
+               pb_json_get_text(claim, "kind"), pb_json_get_text(claim, "expected"),
+               pb_json_get_text(claim, "provenance"));
+        pb_write_plain(stdout, pb_json_get_text(claim, "title"));
+        putchar('\n');
+    }
+}
+
+static pb_exit list(const pb_arguments *args)
+{
+    const pb_selection chosen = pb_select_claims(args);
+    json_t *document = pb_json_document(), *claims = json_array();
+    for (size_t k = 0; k < chosen.count; k++)
+        json_array_append_new(
+            claims,
+            (pb_flag_given(args, "full") ? pb_claim_record : pb_claim_summary)(chosen.claim[k]));
+    pb_json_put(document, "claims", claims);
+    if (!pb_print_json(args, document))
+        print_table(claims);
+    json_decref(document);
+    return PB_EXIT_OK;
+}
+
+static const pb_flag flags[] = {{"full", NULL, "with --json, give all that `explain` gives"}, {0}};
+
+const pb_command pb_list_command = {"list", "[PATTERN...]", "list the claims", 0, SIZE_MAX, {flags},
+                                    list};

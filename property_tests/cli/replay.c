@@ -1,0 +1,86 @@
+#include "property_tests/engine/replay.h"
+
+#include <stdlib.h>
+
+#include "property_tests/cli/catalogue.h"
+#include "property_tests/cli/commands.h"
+#include "property_tests/cli/inputs.h"
+#include "property_tests/report/record.h"
+#include "property_tests/report/text.h"
+#include "property_tests/report/verdicts.h"
+#include "property_tests/search/witness.h"
+
+static json_t *document_of(const pb_attempt *attempt, const pb_question *q,
+                           pb_certificate certificate)
+{
+    const pb_outcome *outcome = &attempt->outcome;
+    json_t *document = pb_json_document(), *lines = json_array();
+    pb_json_put(document, "claim", pb_json_text(q->claim->id));
+    pb_json_put(document, "verdict", pb_json_text(pb_verdict_name(outcome->verdict)));
+    json_object_update_new(document, pb_line_to_json(attempt, q, pb_leading_line(outcome)));
+    pb_json_put(document, "certified", pb_certificate_to_json(certificate));
+    pb_json_put(document, "reason",
+                pb_json_text(outcome->verdict == PB_INAPPLICABLE || outcome->verdict == PB_ERROR
+                                 ? outcome->reason
+                                 : NULL));
+    for (size_t k = 0; k < outcome->lines; k++)
+        json_array_append_new(lines,
+                              json_pack("{ss ss so so}", "name", pb_line_name(q->line[k].line),
+                                        "verdict", pb_verdict_name(outcome->line[k].verdict), "lhs",
+                                        pb_json_number(outcome->line[k].lhs), "rhs",
+                                        pb_json_number(outcome->line[k].rhs)));
+    pb_json_put(document, "lines", lines);
+    return document;
+}
+
+static void print_result(const json_t *document, const pb_case_file *file)
+{
+    const json_t *lines = json_object_get(document, "lines"), *line;
+    size_t k;
+    printf("%s: %s\n", file->claim->id, pb_json_get_text(document, "verdict"));
+    if (*pb_json_get_text(document, "reason")) {
+        fputs("  cause    ", stdout);
+        pb_write_wrapped(stdout, pb_json_get_text(document, "reason"), 11, 11);
+        return;
+    }
+    json_t *record = pb_claim_record(file->claim);
+    pb_write_sides(stdout, document, record, file->bound ? file->bound : "");
+    json_decref(record);
+    json_array_foreach (json_array_size(lines) > 1 ? lines : NULL, k, line)
+        printf("  %-8s %-14s %-12s lhs %-16s rhs %s\n", k ? "" : "lines",
+               pb_json_get_text(line, "name"), pb_json_get_text(line, "verdict"),
+               pb_figure_of(pb_json_get_number(line, "lhs"), 9).text,
+               pb_figure_of(pb_json_get_number(line, "rhs"), 9).text);
+}
+
+static pb_exit replay(const pb_arguments *args)
+{
+    static pb_case_file file; /* it outlives an early exit */
+    const char *path = pb_operand(args, 0);
+    pb_attempt attempt = {.budget = {.key = pb_flag_seed(args), .level = PB_FALSE_ALARM}};
+    pb_question q = {0};
+    pb_error error;
+    size_t size = 0;
+    char *text = pb_read_file(path, PB_MAX_CASE_FILE_BYTES, &size);
+    pb_status status = pb_case_file_parse(&file, text, size, pb_find_claim, &error);
+    free(text);
+    if (status == PB_OK)
+        status = pb_replay(&attempt, &q, &file, &error);
+    if (status != PB_OK)
+        pb_quit(pb_fail_within(&error, status, path), &error);
+
+    const pb_certificate certificate =
+        attempt.outcome.verdict == PB_VIOLATED ? pb_appeal(&attempt, &q) : (pb_certificate){0};
+    json_t *document = document_of(&attempt, &q, certificate);
+    if (!pb_print_json(args, document))
+        print_result(document, &file);
+    json_decref(document);
+    pb_question_clear(&q);
+    pb_case_clear(&attempt.c);
+    return attempt.outcome.verdict == PB_VIOLATED ? PB_EXIT_UNEXPECTED
+           : attempt.outcome.verdict == PB_ERROR  ? PB_EXIT_FAILED
+                                                  : PB_EXIT_OK;
+}
+
+const pb_command pb_replay_command = {"replay", "CASE.json", "evaluate one case file",
+                                      1,        1,           .run = replay};

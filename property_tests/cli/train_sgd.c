@@ -1,0 +1,113 @@
+/* `train --solver sgd` */
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/data/lines.h"
+#include "core/solver/sgd.h"
+#include "property_tests/cli/train.h"
+
+#define MOST_STEPS ((size_t)1 << 48)
+
+const pb_flag pb_sgd_flags[] = {
+    {"eta", "STEP",
+     "the step size, before any decay (for sgd: 1/sqrt(steps) if constant, else 1, or 1/SIGMA)"},
+    {"schedule", "DECAY", "constant (the default), sqrt, strongly-convex or pl"},
+    {"passes", "N", "take N steps a row (10)"},
+    {"steps", "N", "take N steps in all"},
+    {"pairs", "FILE", "take one step for each line `i j` of FILE, with rows counted from 0"},
+    {"average", "WHICH",
+     "return the last iterate (last, the default), or the mean weighted by step or by index"},
+    {0},
+};
+
+/* False for a line with no pair on it. */
+static bool read_pair(pb_pair *pair, char *line, const char *where, size_t n)
+{
+    uint64_t row[2] = {0};
+    char *rest = NULL;
+    line[strcspn(line, "#")] = 0;
+    const char *first = strtok_r(line, " \t", &rest),
+               *second = first ? strtok_r(NULL, " \t", &rest) : NULL;
+    pb_error error;
+    if (!first)
+        return false;
+    if (!second || strtok_r(NULL, " \t", &rest) || !pb_parse_unsigned(first, &row[0]) ||
+        !pb_parse_unsigned(second, &row[1]))
+        pb_quit(pb_fail(&error, PB_BAD_INPUT, "%s: a line must hold two row numbers, `i j`", where),
+                &error);
+    if (row[0] >= n || row[1] >= n || row[0] == row[1])
+        pb_quit(pb_fail(&error, PB_BAD_INPUT, "%s: a pair needs two different rows from 0 to %zu",
+                        where, n - 1),
+                &error);
+    *pair = (pb_pair){row[0], row[1]};
+    return true;
+}
+
+static size_t read_pairs(pb_pair **pairs, const char *path, size_t n)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file)
+        pb_refuse("%s: %s", path, strerror(errno));
+    pb_lines *lines = pb_require_memory(pb_lines_open(file));
+    size_t count = 0, room = 0;
+    for (size_t number = 1;; number++) {
+        char *line = NULL, where[512];
+        pb_error error;
+        snprintf(where, sizeof where, "%s:%zu", path, number);
+        const pb_status status = pb_lines_next(lines, &line, &error);
+        if (status != PB_OK)
+            pb_quit(pb_fail_within(&error, status, where), &error);
+        if (count == room)
+            *pairs = pb_require_memory(realloc(*pairs, (room = 2 * room + 1024) * sizeof **pairs));
+        if (!line)
+            break;
+        count += read_pair(*pairs + count, line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0),
+                           where, n);
+    }
+    pb_lines_close(lines);
+    fclose(file);
+    return count;
+}
+
+static pb_schedule schedule_of(const pb_training *t, size_t steps)
+{
+    const pb_decay decay =
+        (pb_decay)pb_flag_choice(t->args, "schedule", pb_decay_names, PB_STEPS_CONSTANT);
+    const double usual = decay == PB_STEPS_CONSTANT          ? 1 / sqrt(fmax((double)steps, 1))
+                         : decay == PB_STEPS_STRONGLY_CONVEX ? 1 / t->model.sigma
+                                                             : 1;
+    const double eta = pb_flag_number(t->args, "eta", usual);
+    if (isinf(eta))
+        pb_refuse("--schedule strongly-convex needs --ridge or --eta");
+    return (pb_schedule){.decay = decay, .eta = eta};
+}
+
+static void run(pb_training *t)
+{
+    static const char *const averages[] = {"last", "step", "index", NULL};
+    static pb_pair *pairs; /* they outlive an early exit */
+    const pb_arguments *args = t->args;
+    const size_t average = pb_flag_choice(args, "average", averages, 0);
+    if (pb_flag_given(args, "pairs") + pb_flag_given(args, "steps") +
+            pb_flag_given(args, "passes") >
+        1)
+        pb_refuse("give only one of --pairs, --steps and --passes");
+    pb_training_load(t);
+    size_t steps = pb_flag_count(
+        args, "steps", pb_flag_count(args, "passes", 10, 1, 1000000) * t->S.n, 0, MOST_STEPS);
+    if (pb_flag_given(args, "pairs"))
+        steps = read_pairs(&pairs, pb_flag_text(args, "pairs", ""), t->S.n);
+    const pb_sgd sgd = {t->model, t->S, schedule_of(t, steps), steps, .pairs = pairs};
+    double *last =
+        average ? pb_require_memory(calloc(pb_dimension(&t->model), sizeof *last)) : NULL;
+    pb_sgd_run(
+        &(pb_iterates){last ? last : t->w, average == 1 ? t->w : NULL, average == 2 ? t->w : NULL},
+        &sgd, &t->source);
+    free(last);
+    pb_json_put(t->document, "steps", pb_json_count(steps));
+    pb_json_put(t->document, "eta", pb_json_number(sgd.schedule.eta));
+}
+
+const pb_solver pb_sgd_solver = {"sgd", " eta schedule passes steps pairs average ", run};

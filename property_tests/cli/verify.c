@@ -1,0 +1,216 @@
+/* `verify` and `search`. A part of the campaign is one claim. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "property_tests/cases/builtin.h"
+#include "property_tests/cli/campaign.h"
+#include "property_tests/cli/catalogue.h"
+#include "property_tests/cli/commands.h"
+#include "property_tests/cli/inputs.h"
+#include "property_tests/engine/verify.h"
+#include "property_tests/report/baseline.h"
+#include "property_tests/report/record.h"
+
+enum {
+    MOST_TABLES = 64
+};
+
+typedef struct {
+    pb_plan plan;
+    pb_selection claims;
+    pb_table table[MOST_TABLES];
+    json_t *baseline;
+    pb_campaign campaign;
+} trial;
+
+static void put_if_given(json_t *settings, const char *key, const char *text)
+{
+    if (text)
+        pb_json_put(settings, key, pb_json_text(text));
+}
+
+static void load_tables(trial *t, const pb_arguments *args, json_t *settings)
+{
+    const pb_scaling scaling = pb_flag_scaling(args, PB_SCALE_UNIT);
+    json_t *described = json_array();
+    pb_error error;
+    size_t k = 0;
+    pb_json_put(settings, "data", described);
+    put_if_given(settings, "scale", scaling == PB_SCALE_UNIT ? NULL : pb_scaling_names[scaling]);
+    for (; pb_flag_at(args, "data", k); k++) {
+        if (k == MOST_TABLES)
+            pb_refuse("--data may be given at most %d times", MOST_TABLES);
+        pb_table *table = &t->table[k];
+        table->name = pb_flag_at(args, "data", k);
+        pb_load_data(&table->data, table->name);
+        pb_require_classes(&table->data, table->name,
+                           !t->plan.task || pb_task_named(t->plan.task)->binary);
+        json_array_append_new(described, pb_describe_data(&table->data, table->name));
+        pb_require(pb_table_prepare(table, scaling, &error), &error);
+    }
+    for (; t->plan.mode == PB_VERIFY && pb_fixture_under("data/", k); k++)
+        pb_require(
+            pb_table_from_fixture(&t->table[k], pb_fixture_under("data/", k), scaling, &error),
+            &error);
+    t->plan.tables = t->table;
+    t->plan.table_count = k;
+}
+
+static const json_t *in_baseline(const trial *t, const char *id)
+{
+    size_t k;
+    const json_t *claim;
+    json_array_foreach (json_object_get(t->baseline, "claims"), k, claim)
+        if (strcmp(pb_json_get_text(claim, "id"), id) == 0)
+            return claim;
+    return NULL;
+}
+
+/* A number that changes with the document. */
+static json_t *digest_of(json_t *document)
+{
+    char *text = pb_require_memory(json_dumps(document, JSON_COMPACT));
+    json_t *digest = pb_json_seed(pb_subkey(0, text, 0));
+    free(text);
+    return digest;
+}
+
+static void load_baseline(trial *t, const pb_arguments *args, json_t *settings)
+{
+    const char *path = pb_flag_text(args, "baseline", NULL);
+    size_t k;
+    const json_t *claim;
+    if (!path)
+        return;
+    t->baseline = pb_read_result(path);
+    if (json_array_size(json_object_get(t->baseline, "claims")) == 0)
+        pb_refuse("%s is not a result of `verify`: it has no claims", path);
+    const char *effort = pb_json_get_text(json_object_get(t->baseline, "settings"), "effort");
+    if (*effort && strcmp(effort, pb_effort_names[t->plan.effort]) != 0)
+        pb_notice(
+            "the baseline was made with --effort %s; less effort loses instances and controls",
+            effort);
+    json_t *vanished = json_array();
+    json_array_foreach (json_object_get(t->baseline, "claims"), k, claim)
+        if (!pb_find_claim(pb_json_get_text(claim, "id")) &&
+            pb_is_selected(args, pb_json_get_text(claim, "id")))
+            json_array_append_new(vanished, pb_json_text(pb_json_get_text(claim, "id")));
+    pb_json_put(settings, "baseline", digest_of(json_object_get(t->baseline, "claims")));
+    pb_json_put(settings, "vanished", vanished);
+}
+
+static json_t *settings_of(const trial *t, const pb_campaign_kind *kind, const pb_arguments *args)
+{
+    json_t *settings = pb_settings_for(kind, args), *records = json_array(),
+           *plugins = json_array();
+    put_if_given(settings, "effort", pb_effort_names[t->plan.effort]);
+    put_if_given(settings, "task", t->plan.task);
+    put_if_given(settings, "loss", t->plan.loss);
+    put_if_given(settings, "bound", t->plan.bound);
+    put_if_given(settings, "line", t->plan.line);
+    pb_json_put(settings, "cold", json_boolean(t->plan.mode == PB_SEARCH_COLD));
+    pb_json_put(settings, "fail_fast", json_boolean(t->plan.fail_fast));
+    for (size_t k = 0; k < t->claims.count; k++)
+        json_array_append_new(records, pb_claim_record(t->claims.claim[k]));
+    pb_json_put(settings, "claims", digest_of(records));
+    json_decref(records);
+    for (size_t k = 0; pb_flag_at(args, "plugin", k); k++)
+        json_array_append_new(plugins, pb_json_text(pb_flag_at(args, "plugin", k)));
+    pb_json_put(settings, "plugins", plugins);
+    return settings;
+}
+
+/* Before any work is done, or any saved work is dropped. */
+static void check_questions(const trial *t)
+{
+    if ((t->plan.bound || t->plan.line) && t->claims.count != 1)
+        pb_refuse("--bound and --line need exactly one claim, and %zu are selected",
+                  t->claims.count);
+    for (size_t k = 0; k < t->claims.count; k++) {
+        pb_question q;
+        pb_error error;
+        pb_require(pb_question_init(&q, t->claims.claim[k],
+                                    &(pb_control){.line = t->plan.line, .rhs = t->plan.bound},
+                                    &error),
+                   &error);
+        pb_question_clear(&q);
+    }
+}
+
+static void hear(void *context, size_t k, const pb_finding *finding)
+{
+    trial *t = context;
+    json_t *result = pb_finding_to_json(finding);
+    const json_t *before = in_baseline(t, finding->question->claim->id);
+    if (before)
+        pb_compare_with_baseline(result, before,
+                                 json_equal(json_object_get(t->baseline, "seed"),
+                                            json_object_get(t->campaign.settings, "seed")));
+    pb_campaign_record(&t->campaign, k, result);
+}
+
+static pb_exit run(const pb_arguments *args, const pb_campaign_kind *kind, pb_mode mode)
+{
+    static trial t; /* it outlives an early exit */
+    pb_error error;
+    t.claims = pb_select_claims(args);
+    t.plan = (pb_plan){mode,
+                       pb_flag_seed(args),
+                       (pb_effort)pb_flag_choice(args, "effort", pb_effort_names, PB_STANDARD),
+                       .task = pb_flag_task(args, NULL) ? pb_flag_task(args, NULL)->name : NULL,
+                       .loss = pb_flag_loss(args, NULL) ? pb_flag_loss(args, NULL)->name : NULL,
+                       .bound = pb_flag_text(args, "bound", NULL),
+                       .line = pb_flag_text(args, "line", NULL),
+                       .fail_fast = pb_flag_given(args, "fail-fast")};
+    check_questions(&t);
+    t.campaign.settings = settings_of(&t, kind, args);
+    load_baseline(&t, args, t.campaign.settings);
+    load_tables(&t, args, t.campaign.settings);
+    t.campaign = pb_campaign_open(kind, args, t.campaign.settings, t.claims.count);
+    for (size_t k = 0; k < t.claims.count; k++)
+        if (!pb_campaign_wants(&t.campaign, k))
+            t.claims.claim[k] = NULL;
+    pb_require(pb_verify(t.claims.claim, t.claims.count, &t.plan, (pb_listener){hear, &t}, &error),
+               &error);
+    return pb_campaign_close(&t.campaign);
+}
+
+static pb_exit verify(const pb_arguments *args)
+{
+    return run(args, &pb_verify_campaign, pb_flag_given(args, "data") ? PB_VERIFY_DATA : PB_VERIFY);
+}
+
+static pb_exit search(const pb_arguments *args)
+{
+    if (pb_require_claim(pb_operand(args, 0))->kind == PB_RATE)
+        pb_refuse("%s is a rate, and is tried only on its named instances: elsewhere a correct "
+                  "solver can show any slope",
+                  pb_operand(args, 0));
+    return run(args, &pb_search_campaign, pb_flag_given(args, "cold") ? PB_SEARCH_COLD : PB_SEARCH);
+}
+
+static const pb_flag shared_flags[] = {
+    {"bound", "FORMULA", "try this right side in place of the claim's, which it may call rhs"},
+    {"line", "NAME", "try only this line of the claim"},
+    {"task", "TASK", "draw cases of this task only"},
+    {"loss", "LOSS", "draw cases of this surrogate only"},
+    {0},
+};
+
+static const pb_flag verify_flags[] = {
+    {"data", "FILE", "try the claims on the rows of this LIBSVM file; may be repeated"},
+    {"baseline", "RESULT.json",
+     "also fail on a claim, control or tightness lost since that result"},
+    {0},
+};
+
+static const pb_flag search_flags[] = {{"cold", NULL, "ignore the named instances"}, {0}};
+
+const pb_command pb_verify_command = {
+    "verify", "[PATTERN...]", "try the claims, on synthetic and real data",
+    0,        SIZE_MAX,       {verify_flags, shared_flags},
+    verify};
+const pb_command pb_search_command = {
+    "search", "ID", "maximise lhs/rhs, and shrink and save what is found",
+    1,        1,    {shared_flags, search_flags},
+    search};

@@ -1,0 +1,243 @@
+#include "property_tests/engine/plan.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "property_tests/cases/builtin.h"
+#include "property_tests/cases/generate.h"
+#include "property_tests/engine/replay.h"
+#include "property_tests/search/climb.h"
+
+const char *const pb_effort_names[] = {"quick", "standard", "thorough", NULL};
+const char *const pb_origin_names[] = {"instance", "golden",  "random", "data",
+                                       "search",   "control", NULL};
+
+#define INSTANCE_WORK 3e8
+
+enum {
+    REDRAWS = 12,
+    SEARCHERS = 8
+};
+
+static const struct {
+    size_t random, data_rounds; /* a round tries every task with every surrogate */
+    double work;                /* of each of these cases */
+    double short_search, long_search;
+} efforts[] = {
+    [PB_QUICK] = {16, 1, 4e5, 0, 1e9},
+    [PB_STANDARD] = {64, 3, 1.5e6, 1e8, 1e10},
+    [PB_THOROUGH] = {512, 12, 5e6, 2e9, 1e11},
+};
+
+/* ---- the agenda ---- */
+
+static const pb_field *field_of_type(const pb_measure *measure, pb_type type)
+{
+    const pb_field *field = measure->fields;
+    while (field->name && field->type != type)
+        field++;
+    return field->name ? field : NULL;
+}
+
+/* The words of a field, or only the one that the plan names. A measure without the field has one
+ * choice, which is NULL. */
+typedef struct {
+    const char *word[32];
+    size_t count;
+} choices;
+
+static choices choices_of(const pb_measure *measure, pb_type type, const char *only)
+{
+    const pb_field *field = field_of_type(measure, type);
+    choices all = {.count = !field};
+    for (size_t k = 0; field && pb_field_word(field, k) && all.count < PB_LENGTH(all.word); k++)
+        if (!only || strcmp(only, pb_field_word(field, k)) == 0)
+            all.word[all.count++] = pb_field_word(field, k);
+    return all;
+}
+
+static bool takes_data(const pb_measure *measure)
+{
+    bool points = false;
+    for (const pb_field *field = measure->fields; field->name; field++)
+        points = points || pb_is_points(field);
+    return points && !measure->takes_no_data;
+}
+
+static void count_named(pb_agenda *agenda, const pb_claim *claim, const pb_plan *plan)
+{
+    const bool as_stated = !plan->bound && !plan->line;
+    while ((plan->mode == PB_VERIFY || plan->mode == PB_SEARCH) &&
+           claim->instances[agenda->of[PB_FROM_INSTANCE]])
+        agenda->of[PB_FROM_INSTANCE]++;
+    while (plan->mode == PB_VERIFY && as_stated &&
+           pb_golden_case(claim->id, agenda->of[PB_FROM_GOLDEN]))
+        agenda->of[PB_FROM_GOLDEN]++;
+    while (plan->mode < PB_SEARCH && as_stated && claim->controls[agenda->of[PB_FROM_CONTROL]].name)
+        agenda->of[PB_FROM_CONTROL]++;
+}
+
+pb_agenda pb_agenda_for(const pb_question *q, const pb_plan *plan)
+{
+    const pb_measure *measure = q->claim->measure;
+    const size_t problems = choices_of(measure, PB_TASK, plan->task).count *
+                            choices_of(measure, PB_LOSS, plan->loss).count;
+    pb_agenda agenda = {0};
+    count_named(&agenda, q->claim, plan);
+    /* A correct solver can show any slope away from the named instances. */
+    if (q->claim->kind != PB_RATE && problems > 0 && measure->fields->name) {
+        if (plan->mode == PB_VERIFY)
+            agenda.of[PB_FROM_RANDOM] = efforts[plan->effort].random;
+        if (plan->mode < PB_SEARCH && plan->table_count > 0 && takes_data(measure))
+            agenda.of[PB_FROM_DATA] = (problems < 8 ? 8 : problems) *
+                                      efforts[plan->effort].data_rounds *
+                                      ((plan->table_count + 2) / 3);
+        if (plan->mode >= PB_SEARCH)
+            agenda.of[PB_FROM_SEARCH] = (SEARCHERS + q->lines - 1) / q->lines * q->lines;
+        else if (plan->mode == PB_VERIFY && plan->effort > PB_QUICK)
+            agenda.of[PB_FROM_SEARCH] = q->lines;
+    }
+    for (size_t origin = 0; origin < PB_ORIGINS; origin++)
+        agenda.total += agenda.of[origin];
+    return agenda;
+}
+
+/* ---- attempts ---- */
+
+void pb_attempt_copy(pb_attempt *to, const pb_attempt *from)
+{
+    pb_case c = to->c;
+    pb_case_copy(&c, &from->c);
+    *to = *from;
+    to->c = c;
+}
+
+void pb_attempt_fail(pb_attempt *attempt, const char *reason)
+{
+    attempt->outcome.verdict = PB_ERROR;
+    snprintf(attempt->outcome.reason, sizeof attempt->outcome.reason, "%.*s",
+             (int)sizeof attempt->outcome.reason - 1, reason);
+}
+
+void pb_decide_afresh(pb_attempt *attempt, const pb_question *q, const char *name, bool insist)
+{
+    attempt->budget.key = pb_subkey(attempt->budget.key, name, 0);
+    attempt->budget.look = 0;
+    attempt->unbiased = true;
+    pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget, insist);
+}
+
+static void try_instance(pb_attempt *attempt, const pb_question *q, const pb_instance *instance,
+                         const pb_plan *plan)
+{
+    pb_error error;
+    attempt->skipped = instance->effort > plan->effort;
+    attempt->unbiased = true;
+    attempt->budget.work = INSTANCE_WORK;
+    attempt->budget.trials = instance->trials;
+    attempt->budget.sampled = instance->sampled;
+    if (attempt->skipped)
+        return;
+    if (pb_instance_case(&attempt->c, instance, q->claim->measure->fields, &error) != PB_OK)
+        pb_attempt_fail(attempt, error.message);
+    else
+        pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget,
+                  attempt->origin == PB_FROM_CONTROL);
+}
+
+static void try_control(pb_attempt *attempt, const pb_claim *claim, const pb_control *control,
+                        const pb_plan *plan)
+{
+    pb_question changed;
+    pb_error error;
+    snprintf(attempt->name, sizeof attempt->name, "%s", control->name);
+    if (pb_question_init(&changed, claim, control, &error) != PB_OK) {
+        pb_attempt_fail(attempt, error.message);
+        return;
+    }
+    try_instance(attempt, &changed, control->on, plan);
+    pb_question_clear(&changed);
+}
+
+/* Data cases take the tasks, the surrogates and the tables in turn. */
+static pb_recipe recipe_for(const pb_attempt *attempt, const pb_measure *measure,
+                            const pb_plan *plan, size_t k)
+{
+    pb_recipe recipe = {measure->fields, plan->task, plan->loss, .large = k % 2 == 1,
+                        .work = attempt->budget.work};
+    if (attempt->origin == PB_FROM_DATA) {
+        const choices tasks = choices_of(measure, PB_TASK, plan->task),
+                      losses = choices_of(measure, PB_LOSS, plan->loss);
+        const size_t problems = tasks.count * losses.count, problem = problems ? k % problems : 0,
+                     round = problems ? k / problems : 0;
+        recipe.task = tasks.word[losses.count ? problem / losses.count : 0];
+        recipe.loss = losses.word[losses.count ? problem % losses.count : 0];
+        recipe.table = &plan->tables[(problem + round) % plan->table_count];
+        recipe.large = (problem + round) % 4 != 3;
+    }
+    return recipe;
+}
+
+/* Draws until a case meets the hypotheses. Later draws are small, since sizes can fail them too. */
+static void try_drawn(pb_attempt *attempt, const pb_question *q, pb_recipe recipe)
+{
+    pb_error error;
+    const uint64_t key = pb_subkey(attempt->budget.key, "case", 0);
+    for (size_t draw = 0; draw < REDRAWS && attempt->outcome.verdict == PB_INAPPLICABLE; draw++) {
+        pb_source source = pb_source_sampling(key, draw);
+        recipe.large = recipe.large && draw < REDRAWS / 2;
+        pb_generate(&attempt->c, &recipe, &source);
+        if (pb_case_check(&attempt->c, recipe.fields, &error) != PB_OK)
+            pb_attempt_fail(attempt, error.message);
+        else
+            pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget, false);
+    }
+    snprintf(attempt->name, sizeof attempt->name, "%s",
+             recipe.table ? recipe.table->name : "synthetic");
+}
+
+static void try_search(pb_attempt *attempt, const pb_question *q, const pb_plan *plan, size_t k)
+{
+    const double work = plan->mode >= PB_SEARCH ? efforts[plan->effort].long_search
+                                                : efforts[plan->effort].short_search;
+    const pb_climb climb = {
+        .recipe = {q->claim->measure->fields, plan->task, plan->loss},
+        .line = k % q->lines,
+        .work = work / (double)pb_agenda_for(q, plan).of[PB_FROM_SEARCH],
+        .cold = plan->mode == PB_SEARCH_COLD || plan->task || plan->loss,
+    };
+    pb_search(attempt, q, &climb);
+    snprintf(attempt->name, sizeof attempt->name, "synthetic");
+}
+
+void pb_make_attempt(pb_attempt *attempt, const pb_question *q, const pb_plan *plan, size_t k)
+{
+    const pb_claim *claim = q->claim;
+    const pb_agenda agenda = pb_agenda_for(q, plan);
+    pb_origin origin = PB_FROM_INSTANCE;
+    for (; origin < PB_FROM_CONTROL && k >= agenda.of[origin]; origin++)
+        k -= agenda.of[origin];
+    /* Each attempt may be decided once more, when its tightness is estimated afresh. */
+    const pb_budget budget = {
+        .key = pb_subkey(pb_subkey(plan->seed, claim->id, 0), pb_origin_names[origin], k),
+        .level = PB_FALSE_ALARM / PB_CLAIM_SHARES / (2 * (double)agenda.total),
+        .work = efforts[plan->effort].work,
+    };
+    *attempt = (pb_attempt){.origin = origin, .budget = budget};
+    if (origin == PB_FROM_INSTANCE) {
+        snprintf(attempt->name, sizeof attempt->name, "%s", claim->instances[k]->name);
+        try_instance(attempt, q, claim->instances[k], plan);
+        /* It was chosen to meet the hypotheses. If it does not, a constant is wrong. */
+        if (attempt->outcome.verdict == PB_INAPPLICABLE && !attempt->skipped && !plan->line)
+            attempt->outcome.verdict = PB_ERROR;
+    } else if (origin == PB_FROM_GOLDEN) {
+        pb_try_golden(attempt, claim, pb_golden_case(claim->id, k));
+    } else if (origin == PB_FROM_CONTROL) {
+        try_control(attempt, claim, &claim->controls[k], plan);
+    } else if (origin == PB_FROM_SEARCH) {
+        try_search(attempt, q, plan, k);
+    } else {
+        try_drawn(attempt, q, recipe_for(attempt, claim->measure, plan, k));
+    }
+    attempt->cases += origin != PB_FROM_CONTROL && attempt->outcome.verdict != PB_INAPPLICABLE;
+}

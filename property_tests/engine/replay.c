@@ -1,0 +1,118 @@
+#include "property_tests/engine/replay.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "theorems/registry.h"
+
+#define REPLAY_PATHS 2000000
+#define REPLAY_WORK 1e9
+#define GOLDEN_TOLERANCE 1e-12
+
+json_t *pb_witness_file(const pb_attempt *attempt, const pb_claim *claim, const char *bound,
+                        const char *line)
+{
+    json_t *file = pb_json_document();
+    pb_json_put(file, "claim", pb_json_text(claim->id));
+    if (bound)
+        pb_json_put(file, "bound", pb_json_text(bound));
+    if (line)
+        pb_json_put(file, "line", pb_json_text(line));
+    pb_json_put(file, "case", pb_case_to_json(&attempt->c, claim->measure->fields));
+    if (attempt->outcome.sampled) {
+        const pb_budget *budget = &attempt->budget;
+        pb_json_put(file, "draws",
+                    json_pack("{so so so so sb}", "key", pb_json_seed(budget->key), "look",
+                              pb_json_count(budget->look), "trials", pb_json_count(budget->trials),
+                              "work", pb_json_number(budget->work), "sampled", budget->sampled));
+    }
+    return file;
+}
+
+static pb_status read_draws(pb_budget *budget, const json_t *draws, pb_error *error)
+{
+    const size_t look = pb_json_get_count(draws, "look");
+    budget->work = pb_json_get_number(draws, "work");
+    budget->trials = pb_json_get_count(draws, "trials");
+    budget->sampled = pb_json_get_flag(draws, "sampled");
+    budget->look = (unsigned)look;
+    if (!pb_parse_unsigned(pb_json_get_text(draws, "key"), &budget->key) || look >= PB_LOOKS ||
+        !(budget->work >= 0 && budget->work <= REPLAY_WORK))
+        return pb_fail(error, PB_BAD_INPUT,
+                       "the key \"draws\" is damaged; remove it to replay on fresh draws");
+    return PB_OK;
+}
+
+pb_status pb_replay(pb_attempt *attempt, pb_question *q, const pb_case_file *file, pb_error *error)
+{
+    const json_t *draws = json_object_get(file->document, "draws");
+    attempt->budget.paths = REPLAY_PATHS;
+    attempt->budget.work = REPLAY_WORK;
+    attempt->unbiased = true;
+    pb_status status = draws ? read_draws(&attempt->budget, draws, error) : PB_OK;
+    if (status == PB_OK)
+        status = pb_question_init(q, file->claim,
+                                  &(pb_control){.line = file->line, .rhs = file->bound}, error);
+    if (status == PB_OK) {
+        pb_case_copy(&attempt->c, &file->c);
+        pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget, false);
+    }
+    return status;
+}
+
+static double measured(const pb_line_outcome *line, const pb_scope *scope, const char *name)
+{
+    if (strcmp(name, "lhs") == 0 || strcmp(name, "rhs") == 0)
+        return name[0] == 'l' ? line->lhs : line->rhs;
+    if (strcmp(name, "probability") == 0)
+        return line->probability;
+    const size_t symbol = pb_scope_find(scope, name);
+    return symbol < scope->count ? line->values[symbol] : NAN;
+}
+
+/* The tolerance is relative, and absolute below 1. A file states its own where its source gives
+ * fewer digits. */
+static pb_status compare(const pb_outcome *outcome, const pb_question *q, const json_t *document,
+                         pb_error *error)
+{
+    const double tolerance = fmax(pb_json_get_number(document, "tolerance"), GOLDEN_TOLERANCE);
+    json_t *expected = json_object_get(document, "expected"), *value;
+    const char *name;
+    if (outcome->verdict == PB_INAPPLICABLE || outcome->verdict == PB_ERROR)
+        return pb_fail(error, PB_FAILED, "%s", outcome->reason);
+    if (json_object_size(expected) == 0)
+        return pb_fail(error, PB_FAILED, "a golden case needs values under the key \"expected\"");
+    json_object_foreach (expected, name, value) {
+        const double golden = json_number_value(value),
+                     x = measured(&outcome->line[pb_leading_line(outcome)], &q->scope, name);
+        if (!(fabs(x - golden) <= tolerance * fmax(fabs(golden), 1)))
+            return pb_fail(error, PB_FAILED, "%s is %.15g, but its golden value is %.15g", name, x,
+                           golden);
+    }
+    return PB_OK;
+}
+
+void pb_try_golden(pb_attempt *attempt, const pb_claim *claim, const pb_fixture *fixture)
+{
+    pb_case_file file;
+    pb_question q = {0};
+    pb_error error;
+    snprintf(attempt->name, sizeof attempt->name, "fixtures/%s", fixture->path);
+    pb_status status = pb_case_file_parse(&file, (const char *)fixture->bytes, fixture->size,
+                                          pb_claim_named, &error);
+    if (status == PB_OK && file.claim != claim)
+        status = pb_fail(&error, PB_FAILED, "the file is named after another claim");
+    if (status == PB_OK)
+        status = pb_replay(attempt, &q, &file, &error);
+    if (status == PB_OK)
+        status = compare(&attempt->outcome, &q, file.document, &error);
+    /* A file may single out a line. The attempt goes on record with all of them. */
+    const bool narrowed = status == PB_OK && (file.line || file.bound);
+    pb_question_clear(&q);
+    if (narrowed && (status = pb_question_init(&q, claim, NULL, &error)) == PB_OK)
+        pb_decide(&attempt->outcome, &q, &attempt->c, &attempt->budget, false);
+    if (status != PB_OK)
+        pb_attempt_fail(attempt, error.message);
+    pb_question_clear(&q);
+    pb_case_file_clear(&file);
+}

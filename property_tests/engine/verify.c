@@ -1,0 +1,110 @@
+#include "property_tests/engine/verify.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+typedef struct {
+    pb_question question;
+    size_t first_job, attempts;
+    pb_attempt **attempt;
+    atomic_size_t unfinished;
+} docket;
+
+/* The attempts on all claims form one list of jobs, so that no thread waits for a slow claim. */
+typedef struct {
+    const pb_plan *plan;
+    pb_listener listener;
+    docket *docket;
+    size_t count, jobs;
+    atomic_size_t first_failure;
+    atomic_bool out_of_memory;
+} court;
+
+/* A claim with no attempts still has one job, which concludes it. */
+static size_t jobs_of(const docket *d)
+{
+    return d->attempts > 0 ? d->attempts : d->question.claim != NULL;
+}
+
+static pb_status open_docket(court *c, docket *d, const pb_claim *claim, pb_error *error)
+{
+    d->first_job = c->jobs;
+    if (!claim)
+        return PB_OK;
+    const pb_status status = pb_question_init(
+        &d->question, claim, &(pb_control){.line = c->plan->line, .rhs = c->plan->bound}, error);
+    if (status != PB_OK)
+        return status;
+    d->attempts = pb_agenda_for(&d->question, c->plan).total;
+    d->attempt = calloc(d->attempts + 1, sizeof(pb_attempt *));
+    d->unfinished = jobs_of(d);
+    c->jobs += jobs_of(d);
+    return d->attempt ? PB_OK : pb_out_of_memory(error);
+}
+
+static void close_docket(docket *d)
+{
+    for (size_t k = 0; d->attempt && k < d->attempts; k++) {
+        if (d->attempt[k])
+            pb_case_clear(&d->attempt[k]->c);
+        free(d->attempt[k]);
+    }
+    free(d->attempt);
+    d->attempt = NULL;
+    pb_question_clear(&d->question);
+}
+
+static void conclude(court *c, size_t k)
+{
+    docket *d = &c->docket[k];
+    pb_finding finding = {&d->question, c->plan, d->attempt, .attempts = d->attempts};
+    pb_conclude(&finding);
+#pragma omp critical(pb_verify)
+    {
+        c->listener.hear(c->listener.context, k, &finding);
+        if (!finding.ok && c->plan->fail_fast && k < c->first_failure)
+            c->first_failure = k;
+    }
+    pb_case_clear(&finding.witness.c);
+    close_docket(d);
+}
+
+static void run_job(court *c, size_t job)
+{
+    size_t k = c->count - 1;
+    while (c->docket[k].first_job > job)
+        k--;
+    docket *d = &c->docket[k];
+    const size_t number = job - d->first_job;
+    if (k > c->first_failure || c->out_of_memory)
+        return;
+    if (number < d->attempts) {
+        d->attempt[number] = malloc(sizeof(pb_attempt));
+        if (!d->attempt[number]) {
+            c->out_of_memory = true;
+            return;
+        }
+        pb_make_attempt(d->attempt[number], &d->question, c->plan, number);
+    }
+    if (--d->unfinished == 0)
+        conclude(c, k);
+}
+
+pb_status pb_verify(const pb_claim *const *claims, size_t count, const pb_plan *plan,
+                    pb_listener listener, pb_error *error)
+{
+    court c = {plan, listener, calloc(count + 1, sizeof(docket)), count, .first_failure = count};
+    if (!c.docket)
+        return pb_out_of_memory(error);
+    pb_status status = PB_OK;
+    for (size_t k = 0; k < count && status == PB_OK; k++)
+        status = open_docket(&c, &c.docket[k], claims[k], error);
+    const size_t jobs = status == PB_OK ? c.jobs : 0;
+#pragma omp parallel for schedule(dynamic)
+    for (size_t job = 0; job < jobs; job++)
+        run_job(&c, job);
+    for (size_t k = 0; k < count; k++)
+        close_docket(&c.docket[k]);
+    free(c.docket);
+    return c.out_of_memory ? pb_out_of_memory(error) : status;
+}

@@ -1,0 +1,177 @@
+/* What was found about a claim. */
+#include <math.h>
+
+#include "property_tests/engine/replay.h"
+#include "property_tests/report/record.h"
+
+enum {
+    MOST_POINTS = 80
+}; /* of each origin, for a plot */
+
+static json_t *ladder_to_json(const pb_outcome *outcome, const pb_scope *scope)
+{
+    json_t *ladder = json_array();
+    for (const pb_ladder_rung *r = outcome->rung; r < outcome->rung + outcome->rungs; r++)
+        json_array_append_new(ladder,
+                              json_pack("{ss so so so}", "slope", scope->name[r->slope], "size",
+                                        pb_json_number(r->size), "value", pb_json_number(r->value),
+                                        "error", pb_json_number(r->error)));
+    return ladder;
+}
+
+json_t *pb_line_to_json(const pb_attempt *attempt, const pb_question *q, size_t line)
+{
+    const pb_outcome *outcome = &attempt->outcome;
+    const pb_line_outcome *at = &outcome->line[line];
+    json_t *object =
+        json_pack("{ss ss so so so}", "line", pb_line_name(q->line[line].line), "method",
+                  outcome->sampled ? "sampled" : "exact", "runs", pb_json_count(outcome->runs),
+                  "lhs", pb_json_number(at->lhs), "rhs", pb_json_number(at->rhs));
+    if (at->statistical)
+        pb_json_put(object, "lhs_limits",
+                    pb_json_numbers((const double[]){at->lhs_range.lo, at->lhs_range.hi}, 2));
+    if (!isnan(at->probability)) {
+        pb_json_put(object, "probability", pb_json_number(at->probability));
+        pb_json_put(object, "delta", pb_json_number(at->delta));
+    }
+    if (outcome->rungs > 0)
+        pb_json_put(object, "ladder", ladder_to_json(outcome, &q->scope));
+    json_t *quantities = json_object();
+    for (size_t k = 0; k < q->scope.count && at->verdict != PB_INAPPLICABLE; k++)
+        if (isfinite(at->values[k]))
+            pb_json_put(quantities, q->scope.name[k], pb_json_number(at->values[k]));
+    pb_json_put(object, "quantities", quantities);
+    return object;
+}
+
+json_t *pb_certificate_to_json(pb_certificate certificate)
+{
+    return json_boolean(certificate.ruling == PB_CERTIFIED);
+}
+
+static json_t *attempt_to_json(const pb_finding *f, const pb_attempt *attempt, size_t line)
+{
+    json_t *object = json_pack("{ss so}", "origin", pb_origin_names[attempt->origin], "name",
+                               pb_json_text(attempt->name));
+    json_object_update_new(object, pb_line_to_json(attempt, f->question, line));
+    return object;
+}
+
+static json_t *controls_to_json(const pb_finding *f)
+{
+    json_t *each = json_array();
+    for (size_t k = 0; k < f->attempts; k++) {
+        const pb_attempt *a = f->attempt[k];
+        if (a->origin != PB_FROM_CONTROL)
+            continue;
+        const pb_line_outcome *line = &a->outcome.line[pb_leading_line(&a->outcome)];
+        json_t *control = json_pack("{so ss}", "name", pb_json_text(a->name), "result",
+                                    a->skipped                          ? "skipped"
+                                    : a->outcome.verdict == PB_VIOLATED ? "caught"
+                                                                        : "missed");
+        if (*a->outcome.reason && a->outcome.verdict != PB_VIOLATED)
+            pb_json_put(control, "reason", pb_json_text(a->outcome.reason));
+        else if (!a->skipped)
+            json_object_update_new(control, json_pack("{so so}", "lhs", pb_json_number(line->lhs),
+                                                      "rhs", pb_json_number(line->rhs)));
+        json_array_append_new(each, control);
+    }
+    return json_pack("{so so so so}", "run", pb_json_count(f->controls.run), "caught",
+                     pb_json_count(f->controls.caught), "skipped",
+                     pb_json_count(f->controls.skipped), "each", each);
+}
+
+static void put_tightness(json_t *object, const pb_finding *f)
+{
+    json_t *by_origin = json_object(), *by_line = json_object();
+    for (size_t origin = 0; origin < PB_FROM_CONTROL; origin++)
+        pb_json_put(by_origin, pb_origin_names[origin],
+                    pb_json_number(pb_record_ratio(f->tightest_of[origin])));
+    for (size_t line = 0; line < f->question->lines; line++)
+        pb_json_put(by_line, pb_line_name(f->question->line[line].line),
+                    pb_json_number(pb_record_ratio(f->tightest_on[line])));
+    pb_json_put(object, "tightness_by_origin", by_origin);
+    pb_json_put(object, "tightness_by_line", by_line);
+    pb_json_put(object, "tightness_nonvacuous",
+                pb_json_number(pb_record_ratio(f->tightest_nonvacuous)));
+    pb_record best = f->tightest;
+    if (!best.attempt && f->question->claim->kind == PB_RATE && f->attempts > 0 &&
+        f->attempt[0]->origin == PB_FROM_INSTANCE && f->attempt[0]->cases > 0)
+        best = (pb_record){f->attempt[0], pb_leading_line(&f->attempt[0]->outcome)};
+    pb_json_put(object, "vacuous",
+                json_boolean(best.attempt && best.attempt->outcome.line[best.line].vacuous));
+    json_t *tightest = best.attempt ? attempt_to_json(f, best.attempt, best.line) : json_null();
+    if (best.attempt && f->plan->mode >= PB_SEARCH)
+        pb_json_put(
+            tightest, "file",
+            pb_witness_file(best.attempt, f->question->claim, f->plan->bound, f->plan->line));
+    pb_json_put(object, "tightest", tightest);
+}
+
+static json_t *rough(double x)
+{
+    const double unit = x == 0 ? 1 : pow(10, 3 - floor(log10(fabs(x))));
+    return pb_json_number(round(x * unit) / unit);
+}
+
+/* For each origin, [measured, allowed] of its first cases: the sides, or for a tail the probability
+ * and delta. */
+static json_t *points_to_json(const pb_finding *f)
+{
+    json_t *points = json_object();
+    for (size_t k = 0; k < f->attempts; k++) {
+        const pb_attempt *a = f->attempt[k];
+        const pb_line_outcome *line = &a->outcome.line[pb_tightest_line(&a->outcome)];
+        const char *origin = pb_origin_names[a->origin];
+        const bool tail = f->question->claim->kind == PB_TAIL && !isnan(line->probability);
+        if (line->verdict == PB_INAPPLICABLE || line->verdict == PB_ERROR ||
+            json_array_size(json_object_get(points, origin)) == MOST_POINTS)
+            continue;
+        if (!json_object_get(points, origin))
+            pb_json_put(points, origin, json_array());
+        json_array_append_new(json_object_get(points, origin),
+                              rough(tail ? line->probability : line->lhs));
+        json_array_append_new(json_object_get(points, origin),
+                              rough(tail ? line->delta : line->rhs));
+    }
+    return points;
+}
+
+static json_t *culprit_to_json(const pb_finding *f)
+{
+    if (!f->culprit)
+        return json_null();
+    json_t *object = attempt_to_json(f, f->culprit, pb_leading_line(&f->culprit->outcome));
+    pb_json_put(
+        object, "certified",
+        pb_certificate_to_json(f->verdict == PB_VIOLATED ? f->certificate : (pb_certificate){0}));
+    if (f->culprit->c.count > 0)
+        pb_json_put(object, "file",
+                    pb_witness_file(f->culprit, f->question->claim, f->plan->bound, f->plan->line));
+    return object;
+}
+
+json_t *pb_finding_to_json(const pb_finding *f)
+{
+    const pb_claim *claim = f->question->claim;
+    bool approximate = false;
+    for (size_t k = 0; k < f->attempts; k++)
+        approximate = approximate || f->attempt[k]->outcome.approximate;
+    json_t *object = json_pack(
+        "{so ss ss sb so so so sn}", "id", pb_json_text(claim->id), "verdict",
+        pb_verdict_name(f->verdict), "expected", pb_verdict_name(f->expected), "ok", f->ok, "cases",
+        pb_json_count(f->cases), "tightness", pb_json_number(pb_record_ratio(f->tightest)),
+        "controls", controls_to_json(f), "witness");
+    pb_json_put(object, "reason", pb_json_text(f->reason));
+    pb_json_put(object, "undecided", pb_json_count(f->with_verdict[PB_INCONCLUSIVE]));
+    pb_json_put(object, "instances_skipped", pb_json_count(f->skipped));
+    pb_json_put(object, "goldens",
+                pb_json_count(pb_agenda_for(f->question, f->plan).of[PB_FROM_GOLDEN]));
+    pb_json_put(object, "powerless", json_boolean(!claim->controls->name && !claim->erratum));
+    pb_json_put(object, "approximate", json_boolean(approximate));
+    put_tightness(object, f);
+    pb_json_put(object, "counterexample", culprit_to_json(f));
+    pb_json_put(object, "points", points_to_json(f));
+    pb_json_put(object, "record", pb_claim_record(claim));
+    return object;
+}

@@ -1,0 +1,37 @@
+/* The document of `verify` and `search`, for people and for CI systems. */
+#ifndef PB_VERDICTS_H
+#define PB_VERDICTS_H
+
+#include "property_tests/cases/json.h"
+
+typedef struct {
+    size_t claims, failed, applied, held, refuted; /* refuted: violated, as expected */
+    size_t cases, undecided, goldens, controls, caught, skipped, powerless, tight;
+} pb_totals;
+
+#define PB_TIGHT 0.5 /* a bound that half of it would break */
+
+pb_totals pb_totals_of(const json_t *document);
+
+/* In one sentence each: did anything fail, and how much does green mean? */
+void pb_write_headline(FILE *file, const json_t *document);
+void pb_write_power(FILE *file, const json_t *document);
+
+/* A few words beside a claim's verdict, or none. */
+void pb_write_remarks(FILE *file, const json_t *claim);
+
+/* Why a claim is not as expected, or its witness: both sides, the case, and the command that
+ * replays it. Plain text, with outside text made harmless. */
+void pb_write_evidence(FILE *file, const json_t *claim, const json_t *settings);
+void pb_write_sides(FILE *file, const json_t *sides, const json_t *record, const char *bound);
+void pb_write_rerun(FILE *file, const json_t *claim, const json_t *settings);
+
+void pb_print_verdicts(FILE *file, const json_t *document);
+void pb_write_junit(FILE *file, const json_t *document);
+void pb_write_verdicts_summary(FILE *file, const json_t *document); /* Markdown */
+
+/* What `write` writes about the claim, as a string for free(); NULL when out of memory. */
+char *pb_capture(void (*write)(FILE *, const json_t *, const json_t *), const json_t *claim,
+                 const json_t *settings);
+
+#endif

@@ -1,0 +1,49 @@
+#include "property_tests/search/witness.h"
+
+#include <math.h>
+
+#include "property_tests/search/shrink.h"
+
+static bool is_confirmed(pb_attempt *attempt, const pb_question *q)
+{
+    /* A line that is judged run by run, and not from a statistic, fails for certain. */
+    if (attempt->outcome.line[pb_leading_line(&attempt->outcome)].statistical)
+        pb_decide_afresh(attempt, q, "confirm", true);
+    return attempt->outcome.verdict == PB_VIOLATED;
+}
+
+pb_certificate pb_appeal(pb_attempt *attempt, const pb_question *q)
+{
+    const pb_certificate certificate = pb_certify(q, &attempt->c, &attempt->outcome);
+    if (certificate.ruling == PB_CLEARED) {
+        for (size_t k = 0; k < attempt->outcome.lines; k++)
+            if (attempt->outcome.line[k].verdict == PB_VIOLATED)
+                attempt->outcome.line[k] =
+                    (pb_line_outcome){PB_INCONCLUSIVE, certificate.lhs, certificate.rhs,
+                                      .ratio = NAN, .probability = NAN};
+        attempt->outcome.verdict = PB_INCONCLUSIVE;
+    } else if (certificate.ruling == PB_CODE_AT_FAULT) {
+        pb_error error;
+        const pb_line_outcome *line = &attempt->outcome.line[pb_leading_line(&attempt->outcome)];
+        pb_fail(&error, PB_FAILED,
+                "the code is at fault: it gives lhs %.9g and rhs %.9g, but by the definition they "
+                "are %.9g and %.9g",
+                line->lhs, line->rhs, certificate.lhs, certificate.rhs);
+        pb_attempt_fail(attempt, error.message);
+    }
+    return certificate;
+}
+
+pb_certificate pb_make_witness(pb_attempt *attempt, const pb_question *q, double work)
+{
+    pb_attempt small = {0};
+    pb_attempt_copy(&small, attempt);
+    if (q->claim->kind != PB_RATE) /* its witness is the ladder */
+        pb_shrink(&small, q, work);
+    if (is_confirmed(&small, q))
+        pb_attempt_copy(attempt, &small);
+    else
+        is_confirmed(attempt, q);
+    pb_case_clear(&small.c);
+    return attempt->outcome.verdict == PB_VIOLATED ? pb_appeal(attempt, q) : (pb_certificate){0};
+}
