@@ -150,7 +150,8 @@ double *pb_entry_prob(const pb_entry *points, size_t i)
 
 pb_point pb_entry_point(const pb_entry *points, size_t i)
 {
-    return (pb_point){pb_entry_row(points, i), NULL, pb_entry_features(points), *pb_entry_label(points, i)};
+    return (pb_point){pb_entry_row(points, i), NULL, pb_entry_features(points),
+                      *pb_entry_label(points, i)};
 }
 
 size_t pb_entry_difference(const pb_entry *a, const pb_entry *b, size_t from)

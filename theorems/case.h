@@ -1,11 +1,15 @@
 /* A case is plain data: named words, numbers, vectors and point sets. Its measure's fields
- * (field.h) say what they mean, so one piece of code draws, perturbs, shrinks and saves any case. */
+ * (field.h) say what they mean, so one piece of code draws, perturbs, shrinks and saves any case.
+ */
 #ifndef PB_CASE_H
 #define PB_CASE_H
 
 #include "core/data/point.h"
 
-enum { PB_MAX_FIELDS = 20, PB_NAME_SIZE = 32 };
+enum {
+    PB_MAX_FIELDS = 20,
+    PB_NAME_SIZE = 32
+};
 
 /* A word, or a table stored row by row. A number is 1 x 1 and a vector has one column. A point set
  * has a row (x_1, ..., x_d, y, prob) a point. */

@@ -8,9 +8,21 @@
 
 #include "theorems/lab.h"
 
-enum { PB_MAX_QUANTITIES = 44, PB_MAX_HYPOTHESES = 8, PB_MAX_LINES = 12, PB_MAX_INSTANCES = 12, PB_MAX_CONTROLS = 12 };
+enum {
+    PB_MAX_QUANTITIES = 44,
+    PB_MAX_HYPOTHESES = 8,
+    PB_MAX_LINES = 12,
+    PB_MAX_INSTANCES = 12,
+    PB_MAX_CONTROLS = 12
+};
 
-typedef enum { PB_POINTWISE, PB_EXPECTATION, PB_TAIL, PB_RATE, PB_LAW } pb_kind;
+typedef enum {
+    PB_POINTWISE,
+    PB_EXPECTATION,
+    PB_TAIL,
+    PB_RATE,
+    PB_LAW
+} pb_kind;
 
 typedef enum {
     PB_PRINTED,       /* the paper states it */
@@ -18,7 +30,11 @@ typedef enum {
     PB_DERIVED        /* worked out here, and not to be attributed to the authors */
 } pb_provenance;
 
-typedef enum { PB_QUICK, PB_STANDARD, PB_THOROUGH } pb_effort;
+typedef enum {
+    PB_QUICK,
+    PB_STANDARD,
+    PB_THOROUGH
+} pb_effort;
 
 typedef struct {
     const char *name, *meaning;

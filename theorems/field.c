@@ -88,24 +88,32 @@ static const char *number_fault(pb_domain domain, double x)
         return "must not be negative";
     if (domain == PB_POSITIVE && x <= 0)
         return "must be positive";
-    return domain == PB_PROBABILITY && (x <= 0 || x >= 1) ? "must lie strictly between 0 and 1" : NULL;
+    return domain == PB_PROBABILITY && (x <= 0 || x >= 1) ? "must lie strictly between 0 and 1"
+                                                          : NULL;
 }
 
-static pb_status check_size(const pb_case *c, const pb_field *fields, const pb_field *field, pb_error *error)
+static pb_status check_size(const pb_case *c, const pb_field *fields, const pb_field *field,
+                            pb_error *error)
 {
     const pb_entry *entry = pb_case_find(c, field->name);
-    const size_t rows = entry->rows, least = field->type == PB_COUNT || field->least == 0 ? 1 : field->least;
+    const size_t rows = entry->rows,
+                 least = field->type == PB_COUNT || field->least == 0 ? 1 : field->least;
     if (field->type == PB_STEPS && rows != 1 && rows != pb_case_steps(c))
-        return pb_fail(error, PB_BAD_INPUT, "lists %zu steps for a run of %zu", rows, pb_case_steps(c));
+        return pb_fail(error, PB_BAD_INPUT, "lists %zu steps for a run of %zu", rows,
+                       pb_case_steps(c));
     if (field->type == PB_WEIGHTS && rows != pb_case_dimension(c, fields))
-        return pb_fail(error, PB_BAD_INPUT, "has %zu entries, but the model has %zu", rows, pb_case_dimension(c, fields));
+        return pb_fail(error, PB_BAD_INPUT, "has %zu entries, but the model has %zu", rows,
+                       pb_case_dimension(c, fields));
     if (field->type == PB_VECTOR && field->least == field->most && rows != least && !field->large)
         return pb_fail(error, PB_BAD_INPUT, "needs exactly %zu entries", least);
     if (rows < least)
         return pb_fail(error, PB_BAD_INPUT, "needs at least %zu entries", least);
     const double x = entry->value[0];
-    if (field->type == PB_COUNT && !(x == floor(x) && x >= (double)field->least && x <= PB_MAX_COUNT))
-        return pb_fail(error, PB_BAD_INPUT, "must be a whole number from %zu up to the limit of %.0f", field->least, PB_MAX_COUNT);
+    if (field->type == PB_COUNT &&
+        !(x == floor(x) && x >= (double)field->least && x <= PB_MAX_COUNT))
+        return pb_fail(error, PB_BAD_INPUT,
+                       "must be a whole number from %zu up to the limit of %.0f", field->least,
+                       PB_MAX_COUNT);
     return PB_OK;
 }
 
@@ -118,7 +126,8 @@ static pb_status check_probabilities(const pb_entry *atoms, pb_error *error)
         pb_sum_add(&total, *pb_entry_prob(atoms, i));
     }
     if (fabs(pb_sum_total(&total) - 1) > 1e-9)
-        return pb_fail(error, PB_BAD_INPUT, "the probabilities sum to %.10g, not to 1", pb_sum_total(&total));
+        return pb_fail(error, PB_BAD_INPUT, "the probabilities sum to %.10g, not to 1",
+                       pb_sum_total(&total));
     return PB_OK;
 }
 
@@ -126,20 +135,25 @@ static pb_status check_neighbour(const pb_entry *points, const pb_entry *origina
 {
     if (points->rows != original->rows)
         return pb_fail(error, PB_BAD_INPUT, "must have as many points as %s", original->name);
-    if (pb_entry_difference(original, points, pb_entry_difference(original, points, 0) + 1) < points->rows)
-        return pb_fail(error, PB_BAD_INPUT, "differs from %s in more than one position", original->name);
+    if (pb_entry_difference(original, points, pb_entry_difference(original, points, 0) + 1) <
+        points->rows)
+        return pb_fail(error, PB_BAD_INPUT, "differs from %s in more than one position",
+                       original->name);
     return PB_OK;
 }
 
-static pb_status check_points(const pb_case *c, const pb_field *fields, const pb_field *field, pb_error *error)
+static pb_status check_points(const pb_case *c, const pb_field *fields, const pb_field *field,
+                              pb_error *error)
 {
     const pb_entry *points = pb_case_find(c, field->name);
     const pb_model model = pb_case_model(c, fields);
     if (pb_entry_features(points) != model.d || model.d == 0)
-        return pb_fail(error, PB_BAD_INPUT, "all points need the same number of features, at least 1");
+        return pb_fail(error, PB_BAD_INPUT,
+                       "all points need the same number of features, at least 1");
     for (size_t i = 0; model.task && model.task->binary && i < points->rows; i++)
         if (fabs(*pb_entry_label(points, i)) != 1)
-            return pb_fail(error, PB_BAD_INPUT, "the %s task takes the labels 1 and -1, not %g", model.task->name, *pb_entry_label(points, i));
+            return pb_fail(error, PB_BAD_INPUT, "the %s task takes the labels 1 and -1, not %g",
+                           model.task->name, *pb_entry_label(points, i));
     if (model.task && pb_model_check(&model, error) != PB_OK)
         return PB_BAD_INPUT;
     if (field->type == PB_NEIGHBOUR)
@@ -147,12 +161,17 @@ static pb_status check_points(const pb_case *c, const pb_field *fields, const pb
     return field->type == PB_POPULATION ? check_probabilities(points, error) : PB_OK;
 }
 
-static pb_status check_field(const pb_case *c, const pb_field *fields, const pb_field *field, pb_error *error)
+static pb_status check_field(const pb_case *c, const pb_field *fields, const pb_field *field,
+                             pb_error *error)
 {
     const pb_entry *entry = pb_case_find(c, field->name);
     if (!entry) {
-        const bool has_default = field->type == PB_LOSS ? pb_problem_named(pb_case_word(c, "task")) != NULL : pb_is_word(field);
-        return field->optional || has_default ? PB_OK : pb_fail(error, PB_BAD_INPUT, "is missing (%s)", field->meaning);
+        const bool has_default = field->type == PB_LOSS
+                                     ? pb_problem_named(pb_case_word(c, "task")) != NULL
+                                     : pb_is_word(field);
+        return field->optional || has_default
+                   ? PB_OK
+                   : pb_fail(error, PB_BAD_INPUT, "is missing (%s)", field->meaning);
     }
     if (pb_is_word(field))
         return check_word(field, entry->word, error);

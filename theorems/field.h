@@ -22,7 +22,12 @@ typedef enum {
     PB_POPULATION /* atoms, with probabilities that sum to 1 */
 } pb_type;
 
-typedef enum { PB_ANY, PB_NONNEGATIVE, PB_POSITIVE, PB_PROBABILITY /* in (0, 1) */ } pb_domain;
+typedef enum {
+    PB_ANY,
+    PB_NONNEGATIVE,
+    PB_POSITIVE,
+    PB_PROBABILITY /* in (0, 1) */
+} pb_domain;
 
 typedef struct {
     const char *name; /* NULL ends a list of fields */

@@ -21,10 +21,12 @@ pb_interval pb_squared(pb_interval x)
 
 pb_interval pb_times(double factor, pb_interval x)
 {
-    return (pb_interval){factor * x.value, factor * x.lo, factor * x.hi, factor * x.rounding + pb_rounding(factor * x.value, 1)};
+    return (pb_interval){factor * x.value, factor * x.lo, factor * x.hi,
+                         factor * x.rounding + pb_rounding(factor * x.value, 1)};
 }
 
-/* The last term covers underflow. It is well above the subnormal numbers, whose arithmetic is slow. */
+/* The last term covers underflow. It is well above the subnormal numbers, whose arithmetic is slow.
+ */
 double pb_rounding(double size, double operations)
 {
     return 2 * DBL_EPSILON * (operations + 4) * fabs(size) + 1e-150;
@@ -37,12 +39,14 @@ pb_output pb_mean_of(const char *name, double low, double high)
 
 pb_output pb_normal_mean_of(const char *name)
 {
-    return (pb_output){.name = name, .statistic = PB_NORMAL_MEAN, .low = -INFINITY, .high = INFINITY};
+    return (pb_output){
+        .name = name, .statistic = PB_NORMAL_MEAN, .low = -INFINITY, .high = INFINITY};
 }
 
 pb_output pb_quantile_of(const char *name, double delta)
 {
-    return (pb_output){.name = name, .statistic = PB_QUANTILE, .low = -INFINITY, .high = INFINITY, .delta = delta};
+    return (pb_output){
+        .name = name, .statistic = PB_QUANTILE, .low = -INFINITY, .high = INFINITY, .delta = delta};
 }
 
 void *pb_allocate(pb_lab *lab, size_t count, size_t size)

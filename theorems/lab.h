@@ -18,7 +18,7 @@ typedef struct {
 
 pb_interval pb_about(double value, double rounding);
 pb_interval pb_between(double value, double lo, double hi, double rounding);
-pb_interval pb_squared(pb_interval x); /* for x >= 0 */
+pb_interval pb_squared(pb_interval x);              /* for x >= 0 */
 pb_interval pb_times(double factor, pb_interval x); /* for factor >= 0 */
 
 /* The rounding allowance for about that many operations on intermediate values of that size. */
@@ -43,7 +43,9 @@ pb_output pb_mean_of(const char *name, double low, double high);
 pb_output pb_normal_mean_of(const char *name);
 pb_output pb_quantile_of(const char *name, double delta);
 
-enum { PB_MAX_OUTPUTS = 10 };
+enum {
+    PB_MAX_OUTPUTS = 10
+};
 
 /* `run` draws only from `source` and writes one number for each output. The engine walks all its
  * paths when they are few, and samples otherwise. A trial without outputs calls pb_judge itself. */
@@ -54,7 +56,8 @@ typedef struct {
     pb_output outputs[PB_MAX_OUTPUTS + 1];
 } pb_trial;
 
-/* `run` returns an outcome below `outcomes`, or any larger number for one that is off the support. */
+/* `run` returns an outcome below `outcomes`, or any larger number for one that is off the support.
+ */
 typedef struct {
     const char *name; /* of the quantity that receives the total variation from `reference` */
     size_t (*run)(void *context, pb_source *source);
@@ -98,7 +101,8 @@ void pb_defer(pb_lab *lab, void (*release)(void *), void *resource);
 _Noreturn void pb_inapplicable(pb_lab *lab, const char *reason);
 _Noreturn void pb_give_up(pb_lab *lab, const char *reason); /* the verdict is `error` */
 
-/* Accounts for heavy work outside trials, in rough nanoseconds, so that a search keeps its budget. */
+/* Accounts for heavy work outside trials, in rough nanoseconds, so that a search keeps its budget.
+ */
 void pb_spend(pb_lab *lab, double cost);
 
 void pb_put(pb_lab *lab, const char *name, double value); /* good to a few dozen ulps */

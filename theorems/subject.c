@@ -19,7 +19,8 @@ pb_pair pb_subject_draw(const pb_subject *subject, pb_source *source, const pb_s
     return subject->draw ? subject->draw(source, S) : pb_draw_pair(source, S);
 }
 
-void pb_subject_train(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
+void pb_subject_train(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
+                      pb_source *source)
 {
     pb_sgd run = *sgd;
     run.draw = subject->draw;

@@ -12,7 +12,8 @@ typedef struct pb_subject {
     double (*loss)(const struct pb_subject *subject, double *gradient, const pb_model *model,
                    const double *w, const pb_point *z, const pb_point *z2);
     pb_pair (*draw)(pb_source *source, const pb_sample *S);
-    void (*train)(const struct pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd, pb_source *source);
+    void (*train)(const struct pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
+                  pb_source *source);
     double factor; /* for a wrapper that scales something */
 } pb_subject;
 
@@ -21,6 +22,7 @@ extern const pb_subject pb_core_subject;
 double pb_subject_loss(const pb_subject *subject, double *gradient, const pb_model *model,
                        const double *w, const pb_point *z, const pb_point *z2);
 pb_pair pb_subject_draw(const pb_subject *subject, pb_source *source, const pb_sample *S);
-void pb_subject_train(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd, pb_source *source);
+void pb_subject_train(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
+                      pb_source *source);
 
 #endif

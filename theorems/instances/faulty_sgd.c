@@ -2,14 +2,16 @@
 
 #include "core/numeric/vector.h"
 
-static double scaled_loss(const pb_subject *subject, double *gradient, const pb_model *model, const double *w, const pb_point *z, const pb_point *z2)
+static double scaled_loss(const pb_subject *subject, double *gradient, const pb_model *model,
+                          const double *w, const pb_point *z, const pb_point *z2)
 {
     const double f = pb_subject_loss(&pb_core_subject, gradient, model, w, z, z2);
     pb_scale(gradient, subject->factor, pb_dimension(model));
     return f;
 }
 
-static void scaled_run(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
+static void scaled_run(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
+                       pb_source *source)
 {
     pb_sgd scaled = *sgd;
     scaled.schedule.eta *= subject->factor;
@@ -20,7 +22,8 @@ const pb_subject pb_doubled_gradient = {.loss = scaled_loss, .train = scaled_run
 const pb_subject pb_halved_gradient = {.loss = scaled_loss, .train = scaled_run, .factor = 0.5};
 const pb_subject pb_negated_gradient = {.loss = scaled_loss, .train = scaled_run, .factor = -1};
 
-static void frozen_run(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
+static void frozen_run(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
+                       pb_source *source)
 {
     (void)subject;
     pb_sgd frozen = *sgd;
@@ -30,7 +33,8 @@ static void frozen_run(const pb_subject *subject, const pb_iterates *out, const 
 
 const pb_subject pb_frozen_step = {.train = frozen_run};
 
-static void swapped_run(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
+static void swapped_run(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
+                        pb_source *source)
 {
     (void)subject;
     pb_sgd_run(&(pb_iterates){out->last, out->index_average, out->step_average}, sgd, source);
@@ -56,11 +60,11 @@ const pb_subject pb_last_row_unused = {.draw = draw_short};
 /* Rotates the pair by the number of rows that start with a positive entry. */
 static pb_pair draw_by_values(pb_source *source, const pb_sample *S)
 {
-    size_t turn = 0;
+    pb_pair pair = pb_draw_pair(source, S);
     for (size_t i = 0; i < S->n; i++)
-        turn += S->z[i].count > 0 && S->z[i].value[0] > 0;
-    const pb_pair pair = pb_draw_pair(source, S);
-    return (pb_pair){(pair.i + turn) % S->n, (pair.j + turn) % S->n};
+        if (S->z[i].count > 0 && S->z[i].value[0] > 0)
+            pair = (pb_pair){(pair.i + 1) % S->n, (pair.j + 1) % S->n};
+    return pair;
 }
 
 const pb_subject pb_uncoupled_draws = {.draw = draw_by_values};

@@ -10,8 +10,8 @@ extern const pb_subject pb_doubled_gradient, pb_halved_gradient, pb_negated_grad
 extern const pb_subject pb_frozen_step;      /* eta_1 at every step */
 extern const pb_subject pb_swapped_averages; /* each average has the other's weights */
 
-extern const pb_subject pb_equal_rows_allowed;  /* i = j may be drawn */
-extern const pb_subject pb_last_row_unused;     /* needs n >= 3 */
-extern const pb_subject pb_uncoupled_draws;     /* uniform, but they depend on the data's values */
+extern const pb_subject pb_equal_rows_allowed; /* i = j may be drawn */
+extern const pb_subject pb_last_row_unused;    /* needs n >= 3 */
+extern const pb_subject pb_uncoupled_draws;    /* uniform, but they depend on the data's values */
 
 #endif

@@ -39,7 +39,10 @@ void pb_rare(pb_case *c)
 
 void pb_rnd(pb_case *c)
 {
-    enum { ATOMS = 40, D = 5 };
+    enum {
+        ATOMS = 40,
+        D = 5
+    };
     pb_source source = pb_source_sampling(0, 0); /* a fixed table, not a draw of the run */
     for (size_t a = 0; a < ATOMS; a++) {
         const double y = a % 2 ? -1 : 1;
@@ -65,7 +68,8 @@ static void blocks(pb_case *c, double shared, double own)
     const size_t d = own == 0 ? 1 : m + 1;
     const double value[] = {shared, own};
     for (uint32_t i = 1; i <= m; i++)
-        pb_case_add_point(c, "dataset", &(pb_point){value, (const uint32_t[]){0, i}, own == 0 ? 1 : 2, 1}, d, 0);
+        pb_case_add_point(c, "dataset",
+                          &(pb_point){value, (const uint32_t[]){0, i}, own == 0 ? 1 : 2, 1}, d, 0);
     for (uint32_t i = 1; i <= m; i++)
         pb_case_add_point(c, "dataset", &(pb_point){.y = -1}, d, 0);
 }

@@ -18,7 +18,8 @@ void pb_flip(pb_case *c);
 /* A population for AUC: (1, +1) and (-1, +1) with probability 0.495 each, (0, -1) with 0.01. */
 void pb_rare(pb_case *c);
 
-/* A population for AUC of 40 equally likely atoms in R^5: x = N(0, I) + y e_1/2, scaled to norm 1. */
+/* A population for AUC of 40 equally likely atoms in R^5: x = N(0, I) + y e_1/2, scaled to norm 1.
+ */
 void pb_rnd(pb_case *c);
 
 /* A dataset of four points in the plane, two of each class, with dyadic coordinates. */

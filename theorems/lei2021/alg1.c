@@ -14,15 +14,21 @@ static void listed(pb_case *c)
     pb_case_set_vector(c, "eta", (const double[]){1, 0.5, 0.25}, 3);
 }
 
-static const pb_instance walked = {"four points, steps 1/sqrt(t)", decaying, .loss = "logistic", .with = {{"t", 3}, {"eta", 1}}};
-static const pb_instance sampled = {"four points, sampled", decaying, .loss = "squared", .with = {{"t", 2}, {"eta", 0.3}}, .trials = 20000, .sampled = true};
-static const pb_instance kink = {"four points, through the kink", listed, .loss = "hinge", .with = {{"t", 3}}};
+static const pb_instance walked = {"four points, steps 1/sqrt(t)", decaying, .loss = "logistic",
+                                   .with = {{"t", 3}, {"eta", 1}}};
+static const pb_instance sampled = {"four points, sampled", decaying,
+                                    .loss = "squared",      .with = {{"t", 2}, {"eta", 0.3}},
+                                    .trials = 20000,        .sampled = true};
+static const pb_instance kink = {"four points, through the kink", listed, .loss = "hinge",
+                                 .with = {{"t", 3}}};
 
 PB_CLAIM(lei_alg1) = {
     .id = "lei.alg1",
     .title = "The solver is pairwise SGD",
     .source = "Lei, Liu and Ying (2021), Algorithm 1",
-    .statement = "Each step draws an ordered pair i != j uniformly, independently of the others. The last iterate and both averages of a tiny run have the law that the definition gives them.",
+    .statement =
+        "Each step draws an ordered pair i != j uniformly, independently of the others. The last "
+        "iterate and both averages of a tiny run have the law that the definition gives them.",
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_LAW,
     .measure = &pb_measure_run_law,
@@ -30,8 +36,9 @@ PB_CLAIM(lei_alg1) = {
     .lines = {{"pairs", "tv_pairs", .rhs = "0"}, {"run", "tv_run", .rhs = "0"}},
     .instances = {&walked, &sampled, &kink},
     .controls = {{"i = j allowed", &walked, "pairs", .subject = &pb_equal_rows_allowed},
-                 {"the last row never drawn, sampled", &sampled, "pairs", .subject = &pb_last_row_unused},
+                 {"the last row never drawn, sampled", &sampled, "pairs",
+                  .subject = &pb_last_row_unused},
                  {"a step that never decays", &walked, "run", .subject = &pb_frozen_step},
                  {"a halved gradient", &kink, "run", .subject = &pb_halved_gradient},
-                 {"wrong averaging weights", &walked, "run", .subject = &pb_swapped_averages},},
+                 {"wrong averaging weights", &walked, "run", .subject = &pb_swapped_averages}},
 };

@@ -2,9 +2,13 @@
 #include "theorems/instances/small.h"
 #include "theorems/measure/one_pair.h"
 
-static const pb_instance mirror = {"the squared loss at eta = 2/L", pb_unit_pair, .loss = "squared", .with = {{"w", 0}, {"w2", 0.5}, {"eta", 1}}};
-static const pb_instance overshoot = {"the squared loss at eta = 2.1/L", pb_unit_pair, .loss = "squared", .with = {{"w", 0}, {"w2", 0.5}, {"eta", 1.05}}};
-static const pb_instance concave = {"the sigmoid where it is concave", pb_unit_pair, .loss = "sigmoid", .with = {{"w", -2}, {"w2", -1}, {"eta", 1}}};
+static const pb_instance mirror = {"the squared loss at eta = 2/L", pb_unit_pair, .loss = "squared",
+                                   .with = {{"w", 0}, {"w2", 0.5}, {"eta", 1}}};
+static const pb_instance overshoot = {"the squared loss at eta = 2.1/L", pb_unit_pair,
+                                      .loss = "squared",
+                                      .with = {{"w", 0}, {"w2", 0.5}, {"eta", 1.05}}};
+static const pb_instance concave = {"the sigmoid where it is concave", pb_unit_pair,
+                                    .loss = "sigmoid", .with = {{"w", -2}, {"w2", -1}, {"eta", 1}}};
 
 PB_CLAIM(lei_e1) = {
     .id = "lei.e1",
@@ -19,5 +23,5 @@ PB_CLAIM(lei_e1) = {
     .instances = {&mirror},
     .controls = {{"a step of 2.1/L", &overshoot, .waive = "small steps"},
                  {"a loss that is not convex", &concave, .waive = "convex"},
-                 {"a negated gradient", &mirror, .subject = &pb_negated_gradient},},
+                 {"a negated gradient", &mirror, .subject = &pb_negated_gradient}},
 };

@@ -13,7 +13,8 @@ typedef struct {
     double m;
 } blocks;
 
-/* The signs of a group matter only through their sum. Both suprema are even, so one sign is fixed. */
+/* The signs of a group matter only through their sum. Both suprema are even, so one sign is fixed.
+ */
 static void draw_signs(blocks *b, pb_source *source)
 {
     for (size_t k = 0; k < b->G.groups; k++) {
@@ -67,9 +68,11 @@ static pb_pair *pair_up(pb_lab *lab, const pb_model *model, const pb_sample *S)
     for (size_t i = 0; i < m; i++) {
         const pb_point *z = &S->z[i], *z2 = &S->z[i + m];
         pairs[i] = (pb_pair){i, i + m};
-        Phi2 += pow(fmax(1, fabs(model->task->pairing(z, z2).sign)) * model->task->phi->norm(z, z2), 2);
+        Phi2 +=
+            pow(fmax(1, fabs(model->task->pairing(z, z2).sign)) * model->task->phi->norm(z, z2), 2);
     }
-    pb_put_interval(lab, "Phi", pb_about(sqrt(Phi2), pb_rounding(sqrt(Phi2), (double)(m + 2 * S->d))));
+    pb_put_interval(lab, "Phi",
+                    pb_about(sqrt(Phi2), pb_rounding(sqrt(Phi2), (double)(m + 2 * S->d))));
     pb_put_exact(lab, "n", (double)S->n);
     pb_put_exact(lab, "m", (double)m);
     return pairs;
@@ -82,8 +85,10 @@ static void measure(pb_lab *lab)
     const double R = pb_get(lab, "R");
     const pb_constants k = pb_put_constants(lab, &model, pb_kappa_of(lab, &model, &S), R);
     const double M = k.L * R + k.b_prime, dimension = (double)pb_dimension(&model);
-    pb_put_interval(lab, "M", pb_about(M, pb_rounding(M, (16 + 2 * (double)S.d) * (1 + R * k.kappa))));
-    pb_put_exact(lab, "d", model.task->phi == &pb_outer_map ? (dimension + (double)S.d) / 2 : dimension);
+    pb_put_interval(lab, "M",
+                    pb_about(M, pb_rounding(M, (16 + 2 * (double)S.d) * (1 + R * k.kappa))));
+    pb_put_exact(lab, "d",
+                 model.task->phi == &pb_outer_map ? (dimension + (double)S.d) / 2 : dimension);
     const pb_pair *pairs = pair_up(lab, &model, &S);
     pb_admit(lab);
 
@@ -95,7 +100,10 @@ static void measure(pb_lab *lab)
     const pb_trial trials[] = {
         {rademacher, &b, cost, {pb_mean_of("Rad", 0, m * k.G)}},
         {chaos, &b, cost, {pb_mean_of("U", -G2 / 2, (m - 1) * G2 / 2)}},
-        {gaussian, &b, cost, {pb_mean_of("Gauss", 0, mean_normal_length(b.G.groups) * sqrt(m) * k.G)}},
+        {gaussian,
+         &b,
+         cost,
+         {pb_mean_of("Gauss", 0, mean_normal_length(b.G.groups) * sqrt(m) * k.G)}},
     };
     for (const pb_trial *trial = trials; trial < trials + PB_LENGTH(trials); trial++)
         if (pb_needs(lab, trial->outputs->name))
@@ -104,7 +112,8 @@ static void measure(pb_lab *lab)
 
 const pb_measure pb_measure_chaos = {
     .name = "chaos",
-    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_SIZED_FIELD(PB_POINTS, "dataset", "the sample S", 2, 6, 24), PB_RADIUS_FIELD,},
+    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD,
+               PB_SIZED_FIELD(PB_POINTS, "dataset", "the sample S", 2, 6, 24), PB_RADIUS_FIELD},
     .quantities = {PB_CONSTANTS,
                    {"n", "the size of S"},
                    {"m", "the number of blocks (z_i, z_{i+m}), floor(n/2)"},
@@ -113,6 +122,6 @@ const pb_measure pb_measure_chaos = {
                    {"Phi", "the root of the sum of |phi|^2 over the blocks"},
                    {"Rad", "E sup_w |sum_i e_i g_i(w)|, for signs e_i and block gradients g_i"},
                    {"U", "the chaos (1/m) E sup_w sum_{i<j} e_i e_j <g_i(w), g_j(w)>"},
-                   {"Gauss", "Rad with standard normals in place of the signs"},},
+                   {"Gauss", "Rad with standard normals in place of the signs"}},
     .run = measure,
 };

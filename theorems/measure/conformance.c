@@ -14,20 +14,22 @@ typedef struct {
     size_t dimension;
     double kappa, R;
     const double *w, *w2;
-    double *toward;                      /* w2 - w */
-    double *gradient, *other, *moved;    /* room */
+    double *toward;                   /* w2 - w */
+    double *gradient, *other, *moved; /* room */
     long double *w_exact, *defined_gradient;
     double f_rounding, g_rounding;
 } conformance;
 
 static double loss_at(const conformance *c, double *gradient, const double *w, pb_pair pair)
 {
-    return pb_subject_loss(c->lab->subject, gradient, &c->model, w, &c->S.z[pair.i], &c->S.z[pair.j]);
+    return pb_subject_loss(c->lab->subject, gradient, &c->model, w, &c->S.z[pair.i],
+                           &c->S.z[pair.j]);
 }
 
 static pb_defined definition_on(const conformance *c, pb_pair pair)
 {
-    return pb_define(c->defined_gradient, &c->model, c->w_exact, &c->dense.z[pair.i], &c->dense.z[pair.j]);
+    return pb_define(c->defined_gradient, &c->model, c->w_exact, &c->dense.z[pair.i],
+                     &c->dense.z[pair.j]);
 }
 
 static void put_definition(const conformance *c, pb_pair pair)
@@ -35,10 +37,13 @@ static void put_definition(const conformance *c, pb_pair pair)
     const pb_defined f = definition_on(c, pair);
     long double error2 = 0;
     for (size_t k = 0; k < c->dimension; k++)
-        error2 += (c->gradient[k] - c->defined_gradient[k]) * (c->gradient[k] - c->defined_gradient[k]);
+        error2 +=
+            (c->gradient[k] - c->defined_gradient[k]) * (c->gradient[k] - c->defined_gradient[k]);
     pb_put(c->lab, "f_defined", (double)f.value);
     pb_put_interval(c->lab, "gradient_error", pb_about((double)sqrtl(error2), c->g_rounding));
-    pb_put_exact(c->lab, "near_kink", f.from_kink > 0 && f.from_kink <= pb_rounding(1 + c->R * c->kappa, (double)c->dimension));
+    pb_put_exact(c->lab, "near_kink",
+                 f.from_kink > 0 &&
+                     f.from_kink <= pb_rounding(1 + c->R * c->kappa, (double)c->dimension));
 }
 
 /* The mean slope over [-h, h] along w2 - w lies between the one-sided slopes if f is convex, and
@@ -53,9 +58,12 @@ static void put_difference_quotient(const conformance *c, double f, pb_pair pair
         end[side] = loss_at(c, c->other, c->moved, pair);
     }
     const double L = pb_constants_on(&c->model, c->kappa, c->R + h * r).L;
-    const double truncation = c->model.g->convex ? fabs(end[0] - 2 * f + end[1]) / (2 * h) : L * h * r * r;
-    pb_put_interval(c->lab, "quotient", pb_about((end[1] - end[0]) / (2 * h), truncation + 4 * c->f_rounding / h));
-    pb_put_interval(c->lab, "slope", pb_about(pb_dot(c->gradient, c->toward, c->dimension), 2 * r * c->g_rounding));
+    const double truncation =
+        c->model.g->convex ? fabs(end[0] - 2 * f + end[1]) / (2 * h) : L * h * r * r;
+    pb_put_interval(c->lab, "quotient",
+                    pb_about((end[1] - end[0]) / (2 * h), truncation + 4 * c->f_rounding / h));
+    pb_put_interval(c->lab, "slope",
+                    pb_about(pb_dot(c->gradient, c->toward, c->dimension), 2 * r * c->g_rounding));
 }
 
 static void judge_pair(const conformance *c, pb_pair pair)
@@ -67,10 +75,13 @@ static void judge_pair(const conformance *c, pb_pair pair)
     pb_put_interval(lab, "f", pb_about(f, c->f_rounding));
     pb_put_interval(lab, "grad", pb_about(pb_norm(c->gradient, c->dimension), c->g_rounding));
     pb_put_interval(lab, "f2", pb_about(loss_at(c, c->other, c->w2, pair), c->f_rounding));
-    pb_put_interval(lab, "change", pb_about(pb_distance(c->gradient, c->other, c->dimension), 2 * c->g_rounding));
+    pb_put_interval(lab, "change",
+                    pb_about(pb_distance(c->gradient, c->other, c->dimension), 2 * c->g_rounding));
     pb_zero(c->moved, c->dimension);
     pb_put(lab, "f0", loss_at(c, c->other, c->moved, pair));
-    pb_put_interval(lab, "grad0", pb_about(pb_norm(c->other, c->dimension), pb_gradient_rounding(&c->model, c->kappa, 0)));
+    pb_put_interval(
+        lab, "grad0",
+        pb_about(pb_norm(c->other, c->dimension), pb_gradient_rounding(&c->model, c->kappa, 0)));
     put_difference_quotient(c, f, pair);
     if (pb_is_defined(&c->model))
         put_definition(c, pair);
@@ -87,11 +98,14 @@ static void put_risk(const conformance *c)
         size = fmax(size, 4 * c->model.task->phi->norm(&c->dense.z[i], &(pb_point){0}));
         for (size_t j = 0; j < n; j++)
             if (i != j)
-                sum += pb_is_defined(&c->model) ? definition_on(c, (pb_pair){i, j}).value : loss_at(c, c->other, c->w, (pb_pair){i, j});
+                sum += pb_is_defined(&c->model) ? definition_on(c, (pb_pair){i, j}).value
+                                                : loss_at(c, c->other, c->w, (pb_pair){i, j});
     }
     const double slope = c->model.g->slope_bound(c->model.task->c + c->R * c->kappa);
-    const double rounding = (double)n * c->f_rounding + slope * pb_rounding(c->R * size, (double)c->dimension);
-    pb_put_interval(c->lab, "risk", pb_about(pb_sample_risk(c->lab, &c->model, c->w, &c->S), rounding));
+    const double rounding =
+        (double)n * c->f_rounding + slope * pb_rounding(c->R * size, (double)c->dimension);
+    pb_put_interval(c->lab, "risk",
+                    pb_about(pb_sample_risk(c->lab, &c->model, c->w, &c->S), rounding));
     pb_put(c->lab, "risk_defined", (double)(sum / (long double)(n * (n - 1))));
 }
 
@@ -105,10 +119,12 @@ static void put_auc(const conformance *c)
             if (z[i].y <= z[j].y)
                 continue;
             const double lead = pb_difference_dot(c->w, &z[i], &z[j]);
-            const double size = sqrt(pb_difference_squared(&z[i], &origin) + pb_difference_squared(&z[j], &origin));
+            const double size =
+                sqrt(pb_difference_squared(&z[i], &origin) + pb_difference_squared(&z[j], &origin));
             pairs++;
             wins += lead == 0 ? 0.5 : lead > 0;
-            unsure += pb_difference_squared(&z[i], &z[j]) > 0 && fabs(lead) <= pb_rounding(2 * c->R * size, (double)c->S.d);
+            unsure += pb_difference_squared(&z[i], &z[j]) > 0 &&
+                      fabs(lead) <= pb_rounding(2 * c->R * size, (double)c->S.d);
         }
     pb_error error;
     if (pairs > 0 && pb_auc(&auc, c->w, &c->S, &error) != PB_OK)
@@ -120,7 +136,8 @@ static void put_auc(const conformance *c)
 
 static conformance set_up(pb_lab *lab)
 {
-    conformance c = {lab, pb_model_of(lab), pb_points(lab, "dataset"), .w = pb_numbers(lab, "w"), .w2 = pb_numbers(lab, "w2")};
+    conformance c = {lab, pb_model_of(lab), pb_points(lab, "dataset"), .w = pb_numbers(lab, "w"),
+                     .w2 = pb_numbers(lab, "w2")};
     const size_t dimension = c.dimension = pb_dimension(&c.model);
     c.S = pb_sparse_copy(lab, &c.dense);
     c.kappa = pb_kappa_of(lab, &c.model, &c.dense);
@@ -163,7 +180,7 @@ const pb_measure pb_measure_conformance = {
     .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_RIDGE_FIELD,
                PB_SIZED_FIELD(PB_POINTS, "dataset", "the sample whose pairs are tried", 2, 3, 8),
                PB_WEIGHTS_FIELD("w", "where the loss is taken", false),
-               PB_WEIGHTS_FIELD("w2", "a second point", false),},
+               PB_WEIGHTS_FIELD("w2", "a second point", false)},
     .quantities = {PB_CONSTANTS,
                    {"R", "the larger of |w| and |w2|; G, L and B are taken on this ball"},
                    {"r", "|w - w2|"},
@@ -185,6 +202,6 @@ const pb_measure pb_measure_conformance = {
                    {"risk_defined", "F_S(w) summed pair by pair"},
                    {"ranked_pairs", "the pairs with y > y', if w scores single rows"},
                    {"auc", "the AUC of w as the core reports it"},
-                   {"auc_defined", "the AUC counted pair by pair"},},
+                   {"auc_defined", "the AUC counted pair by pair"}},
     .run = measure,
 };

@@ -18,7 +18,8 @@
     {"b_psi", "a bound on the surrogate's derivative at w = 0"}
 /* clang-format on */
 
-/* kappa over all pairs of S. A case is inapplicable if powers of it would leave double precision. */
+/* kappa over all pairs of S. A case is inapplicable if powers of it would leave double precision.
+ */
 double pb_kappa_of(pb_lab *lab, const pb_model *model, const pb_sample *S);
 
 /* The constants on |w| <= R, where R may be infinite, sharpened if the model is a test problem. */

@@ -34,13 +34,15 @@ typedef struct {
     size_t length;
 } affine;
 
-static affine task(long double *direction, const char *name, size_t d, const pb_point *z, const pb_point *z2)
+static affine task(long double *direction, const char *name, size_t d, const pb_point *z,
+                   const pb_point *z2)
 {
     if (is(name, "metric")) {
         const long double same = z->y == z2->y ? 1 : -1;
         for (size_t a = 0; a < d; a++)
             for (size_t b = 0; b < d; b++)
-                direction[a * d + b] = -same * ((long double)z->value[a] - z2->value[a]) * ((long double)z->value[b] - z2->value[b]);
+                direction[a * d + b] = -same * ((long double)z->value[a] - z2->value[a]) *
+                                       ((long double)z->value[b] - z2->value[b]);
         return (affine){1, same, d * d};
     }
     long double sign = 1, weight = NAN;
@@ -58,10 +60,12 @@ static affine task(long double *direction, const char *name, size_t d, const pb_
 bool pb_is_defined(const pb_model *model)
 {
     const pb_point origin = {0};
-    return !isnan(surrogate(model->g->name, 0).value) && !isnan(task(NULL, model->task->name, 0, &origin, &origin).weight);
+    return !isnan(surrogate(model->g->name, 0).value) &&
+           !isnan(task(NULL, model->task->name, 0, &origin, &origin).weight);
 }
 
-pb_defined pb_define(long double *gradient, const pb_model *model, const long double *w, const pb_point *z, const pb_point *z2)
+pb_defined pb_define(long double *gradient, const pb_model *model, const long double *w,
+                     const pb_point *z, const pb_point *z2)
 {
     const affine form = task(gradient, model->task->name, model->d, z, z2);
     long double u = form.constant, norm2 = 0;
@@ -73,5 +77,6 @@ pb_defined pb_define(long double *gradient, const pb_model *model, const long do
     const tangent g = active ? surrogate(model->g->name, u) : (tangent){0, 0};
     for (size_t k = 0; k < form.length; k++)
         gradient[k] = g.slope * gradient[k] + model->sigma * w[k];
-    return (pb_defined){g.value + model->sigma * norm2 / 2, u, active && is(model->g->name, "hinge") ? fabsl(u - 1) : INFINITY};
+    return (pb_defined){g.value + model->sigma * norm2 / 2, u,
+                        active && is(model->g->name, "hinge") ? fabsl(u - 1) : INFINITY};
 }

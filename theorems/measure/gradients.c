@@ -12,7 +12,8 @@ static size_t join_group(pb_gradients *G, const double *features, size_t dimensi
     if (pb_norm(p, dimension) == 0)
         return PB_NO_GRADIENT;
     size_t k = 0;
-    while (k < G->groups && (G->offset[k] != offset || pb_distance(features + k * dimension, p, dimension) > 0))
+    while (k < G->groups &&
+           (G->offset[k] != offset || pb_distance(features + k * dimension, p, dimension) > 0))
         k++;
     if (k == G->groups)
         G->offset[G->groups++] = offset;
@@ -45,7 +46,8 @@ static void reduce_to_span(pb_lab *lab, pb_gradients *G, const double *features,
             G->p[G->pivot[column] * G->rank + a] = A[a * groups + column];
 }
 
-pb_gradients pb_gradients_of(pb_lab *lab, const pb_model *model, const pb_sample *S, const pb_pair *pairs, size_t count, double R)
+pb_gradients pb_gradients_of(pb_lab *lab, const pb_model *model, const pb_sample *S,
+                             const pb_pair *pairs, size_t count, double R)
 {
     const size_t dimension = pb_dimension(model);
     pb_gradients G = {.g = model->g, .R = R, .offset = pb_vector(lab, count)};

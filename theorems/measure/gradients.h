@@ -20,6 +20,7 @@ typedef struct {
     size_t *pivot;  /* [rank] group pivot[a] is 0 past coordinate a */
 } pb_gradients;
 
-pb_gradients pb_gradients_of(pb_lab *lab, const pb_model *model, const pb_sample *S, const pb_pair *pairs, size_t count, double R);
+pb_gradients pb_gradients_of(pb_lab *lab, const pb_model *model, const pb_sample *S,
+                             const pb_pair *pairs, size_t count, double R);
 
 #endif

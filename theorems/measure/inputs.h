@@ -16,9 +16,9 @@ size_t pb_length(pb_lab *lab, const char *name);
 pb_sample pb_points(pb_lab *lab, const char *name);
 pb_population pb_population_of(pb_lab *lab, const char *name);
 
-pb_model pb_model_of(pb_lab *lab);     /* from task, loss and sigma */
+pb_model pb_model_of(pb_lab *lab);       /* from task, loss and sigma */
 pb_schedule pb_schedule_of(pb_lab *lab); /* from eta, and schedule if there is one */
-pb_sample pb_pair_of(pb_lab *lab);     /* the sample (z, z2) */
+pb_sample pb_pair_of(pb_lab *lab);       /* the sample (z, z2) */
 
 /* The same sample with its zeros left out, for the core's sparse code. */
 pb_sample pb_sparse_copy(pb_lab *lab, const pb_sample *S);

@@ -19,15 +19,18 @@ static void measure_loss(pb_lab *lab)
     double *gradient = pb_vector(lab, dimension);
     const double f = pb_subject_loss(lab->subject, gradient, &model, w, &S.z[0], &S.z[1]);
     pb_put_interval(lab, "f", pb_about(f, pb_loss_rounding(&model, kappa, R)));
-    pb_put_interval(lab, "grad", pb_about(pb_norm(gradient, dimension), pb_gradient_rounding(&model, kappa, R)));
+    pb_put_interval(lab, "grad",
+                    pb_about(pb_norm(gradient, dimension), pb_gradient_rounding(&model, kappa, R)));
 }
 
 const pb_measure pb_measure_loss = {
     .name = "loss",
-    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_RIDGE_FIELD,
+    .fields = {PB_TASK_FIELD,
+               PB_LOSS_FIELD,
+               PB_RIDGE_FIELD,
                {.name = "z", .meaning = "the first example", .type = PB_POINT},
                {.name = "z2", .meaning = "the second example", .type = PB_POINT},
-               PB_WEIGHTS_FIELD("w", "where the loss is taken", false),},
+               PB_WEIGHTS_FIELD("w", "where the loss is taken", false)},
     .quantities = {PB_CONSTANTS, {"f", "f(w; z, z')"}, {"grad", "|grad f(w; z, z')|"}},
     .run = measure_loss,
 };
@@ -47,17 +50,20 @@ static void measure_step(pb_lab *lab)
         next[k] = pb_vector(lab, pb_dimension(&sgd.model));
         pb_subject_train(lab->subject, &(pb_iterates){.last = next[k]}, &sgd, NULL);
     }
-    pb_put_step(lab, &sgd.model, kappa, &(pb_twin_step){w[0], w[1], next[0], next[1], sgd.schedule.eta});
+    pb_put_step(lab, &sgd.model, kappa,
+                &(pb_twin_step){w[0], w[1], next[0], next[1], sgd.schedule.eta});
 }
 
 const pb_measure pb_measure_step = {
     .name = "step",
-    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_RIDGE_FIELD,
+    .fields = {PB_TASK_FIELD,
+               PB_LOSS_FIELD,
+               PB_RIDGE_FIELD,
                {.name = "z", .meaning = "the first example", .type = PB_POINT},
                {.name = "z2", .meaning = "the second example", .type = PB_POINT},
                PB_WEIGHTS_FIELD("w", "one start", false),
                PB_WEIGHTS_FIELD("w2", "the other start", false),
-               PB_CONSTANT_STEP_FIELD,},
+               PB_CONSTANT_STEP_FIELD},
     .quantities = {PB_CONSTANTS, PB_STEP_QUANTITIES},
     .run = measure_step,
 };

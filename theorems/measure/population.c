@@ -6,12 +6,16 @@
 pb_sampler pb_sampler_for(pb_lab *lab, const pb_population *population, size_t n)
 {
     pb_point *z = pb_allocate(lab, n, sizeof *z);
-    return (pb_sampler){*population, {z, n, population->atoms.d}, z, pb_allocate(lab, population->atoms.n, sizeof(size_t))};
+    return (pb_sampler){*population,
+                        {z, n, population->atoms.d},
+                        z,
+                        pb_allocate(lab, population->atoms.n, sizeof(size_t))};
 }
 
 pb_point pb_draw_atom(const pb_population *population, pb_source *source)
 {
-    return population->atoms.z[pb_pick_weighted(source, population->probability, population->atoms.n)];
+    return population->atoms
+        .z[pb_pick_weighted(source, population->probability, population->atoms.n)];
 }
 
 void pb_draw_multiset(pb_sampler *sampler, pb_source *source)
@@ -39,7 +43,8 @@ double pb_atom_probability(const pb_population *population, size_t a)
     return population->probability ? population->probability[a] : 1 / (double)population->atoms.n;
 }
 
-double pb_population_risk(double *gradient, const pb_model *model, const double *w, const pb_population *population)
+double pb_population_risk(double *gradient, const pb_model *model, const double *w,
+                          const pb_population *population)
 {
     const pb_sample *atoms = &population->atoms;
     pb_sum risk = {0};
@@ -47,7 +52,8 @@ double pb_population_risk(double *gradient, const pb_model *model, const double 
         pb_zero(gradient, pb_dimension(model));
     for (size_t a = 0; a < atoms->n; a++)
         for (size_t b = 0; b < atoms->n; b++) {
-            const double weight = pb_atom_probability(population, a) * pb_atom_probability(population, b);
+            const double weight =
+                pb_atom_probability(population, a) * pb_atom_probability(population, b);
             pb_sum_add(&risk, weight * pb_loss(model, w, &atoms->z[a], &atoms->z[b]));
             if (gradient)
                 pb_add_gradient(gradient, weight, model, w, &atoms->z[a], &atoms->z[b]);

@@ -23,7 +23,8 @@ pb_point pb_draw_atom(const pb_population *population, pb_source *source);
 double pb_atom_probability(const pb_population *population, size_t a);
 
 /* F(w), over two independent atoms, which may be the same one. `gradient` may be NULL. */
-double pb_population_risk(double *gradient, const pb_model *model, const double *w, const pb_population *population);
+double pb_population_risk(double *gradient, const pb_model *model, const double *w,
+                          const pb_population *population);
 
 /* F_S(w). */
 double pb_sample_risk(pb_lab *lab, const pb_model *model, const double *w, const pb_sample *S);

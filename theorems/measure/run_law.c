@@ -42,13 +42,15 @@ static size_t whole_run(void *context, pb_source *source)
     const tiny_run *run = context;
     const size_t dimension = pb_dimension(&run->sgd.model);
     double *w = run->result;
-    pb_subject_train(run->lab->subject, &(pb_iterates){w, w + dimension, w + 2 * dimension}, &run->sgd, source);
+    pb_subject_train(run->lab->subject, &(pb_iterates){w, w + dimension, w + 2 * dimension},
+                     &run->sgd, source);
     return pb_run_support_find(&run->support, w);
 }
 
 static void measure(pb_lab *lab)
 {
-    tiny_run run = {lab, .sgd = {pb_model_of(lab), pb_points(lab, "dataset"), pb_schedule_of(lab), .updates = pb_count(lab, "t")}};
+    tiny_run run = {lab, .sgd = {pb_model_of(lab), pb_points(lab, "dataset"), pb_schedule_of(lab),
+                                 .updates = pb_count(lab, "t")}};
     const pb_model *model = &run.sgd.model;
     const double n = (double)run.sgd.S.n, t = (double)run.sgd.updates;
     pb_put_constants(lab, model, pb_kappa_of(lab, model, &run.sgd.S), INFINITY);
@@ -64,18 +66,26 @@ static void measure(pb_lab *lab)
     run.result = pb_vector(lab, run.support.length);
     run.sgd.S = pb_sparse_copy(lab, &run.sgd.S);
     const double cost = 3 * t * pb_step_cost(model) + 2 * (double)run.support.atoms;
-    pb_compare_law(lab, &(pb_law){"tv_run", whole_run, &run, cost, run.support.probability, run.support.atoms});
+    pb_compare_law(lab, &(pb_law){"tv_run", whole_run, &run, cost, run.support.probability,
+                                  run.support.atoms});
 }
 
 const pb_measure pb_measure_run_law = {
     .name = "run law",
-    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_RIDGE_FIELD,
+    .fields = {PB_TASK_FIELD,
+               PB_LOSS_FIELD,
+               PB_RIDGE_FIELD,
                PB_SIZED_FIELD(PB_POINTS, "dataset", "the sample S", 2, 3, 5),
                PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 3, 0),
                PB_STEPS_FIELD,
-               {.name = "schedule", .meaning = "how a single eta decays", .type = PB_WORD, .words = pb_decay_names},},
-    .quantities = {PB_CONSTANTS, {"n", "the size of S"},
-                   {"tv_pairs", "the total variation of two successive pairs from independent uniform ones"},
-                   {"tv_run", "that of the last iterate and both averages from the definition's"},},
+               {.name = "schedule",
+                .meaning = "how a single eta decays",
+                .type = PB_WORD,
+                .words = pb_decay_names}},
+    .quantities = {PB_CONSTANTS,
+                   {"n", "the size of S"},
+                   {"tv_pairs",
+                    "the total variation of two successive pairs from independent uniform ones"},
+                   {"tv_run", "that of the last iterate and both averages from the definition's"}},
     .run = measure,
 };

@@ -22,7 +22,8 @@ static long double step_size(const pb_schedule *schedule, size_t j)
 }
 
 /* The run whose pairs are the digits of `sequence`. `state` has room for four vectors. */
-static void define_run(pb_lab *lab, double *result, const pb_sgd *sgd, size_t sequence, long double *state)
+static void define_run(pb_lab *lab, double *result, const pb_sgd *sgd, size_t sequence,
+                       long double *state)
 {
     const size_t n = sgd->S.n, dimension = pb_dimension(&sgd->model);
     long double *w = state, *by_step = w + dimension, *by_index = by_step + dimension;
@@ -34,7 +35,9 @@ static void define_run(pb_lab *lab, double *result, const pb_sgd *sgd, size_t se
         const long double eta = step_size(&sgd->schedule, t);
         const pb_defined f = pb_define(gradient, &sgd->model, w, &sgd->S.z[i], &sgd->S.z[j]);
         if (fabsl(f.margin) > 20 || (f.from_kink < APART && f.from_kink > 0))
-            pb_inapplicable(lab, "a margin is so large, or so near the kink, that rounding could change the run");
+            pb_inapplicable(
+                lab,
+                "a margin is so large, or so near the kink, that rounding could change the run");
         sum_eta += eta;
         sum_index += t;
         for (size_t k = 0; k < dimension; k++) {
@@ -68,7 +71,8 @@ size_t pb_run_support_find(const pb_run_support *support, const double *result)
     return find_within(support, result, MATCH);
 }
 
-static void add_result(pb_lab *lab, pb_run_support *support, const double *result, double probability)
+static void add_result(pb_lab *lab, pb_run_support *support, const double *result,
+                       double probability)
 {
     const size_t a = find_within(support, result, APART);
     if (a < support->atoms && find_within(support, result, SAME) != a)

@@ -5,7 +5,9 @@
 
 #include "theorems/measure/constants.h"
 
-enum { PB_MAX_SEQUENCES = 2000 };
+enum {
+    PB_MAX_SEQUENCES = 2000
+};
 
 /* A result is the last iterate, the step-weighted average and the index-weighted one, in a row. */
 typedef struct {

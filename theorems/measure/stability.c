@@ -6,7 +6,9 @@
 #include "theorems/measure/population.h"
 
 /* Up to this n a trial averages over every position. Beyond it, it draws one. */
-enum { ALL_POSITIONS = 8 };
+enum {
+    ALL_POSITIONS = 8
+};
 
 /* What is kept of one run. The loss on the pair just drawn is an unbiased estimate of F_S(w_j). */
 typedef struct {
@@ -62,10 +64,13 @@ static void replace_each(void *context, pb_source *source, pb_interval *out)
         s->sampler.z[i] = fresh;
         train(s, &s->on_neighbour, source, mark);
         s->sampler.z[i] = replaced;
-        a += pow(pb_distance(s->on_S.before, s->on_neighbour.before, dimension), 2) / (double)s->positions;
-        a_next += pow(pb_distance(s->on_S.after, s->on_neighbour.after, dimension), 2) / (double)s->positions;
+        a += pow(pb_distance(s->on_S.before, s->on_neighbour.before, dimension), 2) /
+             (double)s->positions;
+        a_next += pow(pb_distance(s->on_S.after, s->on_neighbour.after, dimension), 2) /
+                  (double)s->positions;
     }
-    const double rounding = pb_squared(pb_about(sqrt(fmax(a, a_next)), 2 * s->forecast.rounding)).rounding;
+    const double rounding =
+        pb_squared(pb_about(sqrt(fmax(a, a_next)), 2 * s->forecast.rounding)).rounding;
     out[0] = pb_about(a_next, rounding);
     out[1] = pb_about(a, s->sgd.updates > 1 ? rounding : 0);
     out[2] = pb_about(a_next - a, 2 * rounding);
@@ -76,7 +81,8 @@ static void replace_each(void *context, pb_source *source, pb_interval *out)
 static run_record record_for(pb_lab *lab, const pb_sgd *sgd, bool with_losses)
 {
     const size_t dimension = pb_dimension(&sgd->model);
-    return (run_record){sgd, pb_vector(lab, dimension), pb_vector(lab, dimension), .with_losses = with_losses};
+    return (run_record){sgd, pb_vector(lab, dimension), pb_vector(lab, dimension),
+                        .with_losses = with_losses};
 }
 
 static void measure(pb_lab *lab)
@@ -96,13 +102,15 @@ static void measure(pb_lab *lab)
     s.positions = n <= ALL_POSITIONS ? n : 1;
     const double furthest = 4 * s.forecast.R * s.forecast.R, B = s.forecast.B;
     pb_estimate(lab, &(pb_trial){
-        .run = replace_each,
-        .context = &s,
-        .cost = 300 + 15 * (double)n + (double)(s.positions + 2) * s.forecast.cost,
-        .outputs = {pb_mean_of("a_next", 0, furthest), pb_mean_of("a_t", 0, t > 1 ? furthest : 0),
-                    pb_mean_of("growth", t > 1 ? -furthest : 0, furthest), pb_mean_of("F_t", 0, B),
-                    pb_mean_of("sum_eta2_F", 0, s.forecast.sum_eta2 * B)},
-    });
+                         .run = replace_each,
+                         .context = &s,
+                         .cost = 300 + 15 * (double)n + (double)(s.positions + 2) * s.forecast.cost,
+                         .outputs = {pb_mean_of("a_next", 0, furthest),
+                                     pb_mean_of("a_t", 0, t > 1 ? furthest : 0),
+                                     pb_mean_of("growth", t > 1 ? -furthest : 0, furthest),
+                                     pb_mean_of("F_t", 0, B),
+                                     pb_mean_of("sum_eta2_F", 0, s.forecast.sum_eta2 * B)},
+                     });
 }
 
 const pb_measure pb_measure_stability = {
@@ -110,14 +118,13 @@ const pb_measure pb_measure_stability = {
     .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_RIDGE_FIELD,
                PB_SIZED_FIELD(PB_POPULATION, "population", "the law of an example", 1, 3, 256),
                PB_SIZED_FIELD(PB_COUNT, "n", "the size of S", 2, 3, 64),
-               PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 2, 128),
-               PB_STEPS_FIELD,},
+               PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 2, 128), PB_STEPS_FIELD},
     .quantities = {PB_CONSTANTS,
                    {"eta_t", "the last step size"},
                    {"a_t", "(1/n) sum_i E |w_t - w_t^(i)|^2, where w^(i) is the run on S_i"},
                    {"a_next", "the same at t + 1"},
                    {"growth", "a_next - a_t"},
                    {"F_t", "E F_S(w_t)"},
-                   {"sum_eta2_F", "the sum over j <= t of eta_j^2 E F_S(w_j)"},},
+                   {"sum_eta2_F", "the sum over j <= t of eta_j^2 E F_S(w_j)"}},
     .run = measure,
 };

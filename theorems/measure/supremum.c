@@ -34,7 +34,8 @@ static void slopes_at(double *slope, const pb_supremum *sup, const double *w)
 static void lay_grid(pb_lab *lab, pb_supremum *sup)
 {
     static const size_t side_for_rank[] = {1, 65, 17, 7};
-    const size_t rank = sup->G.rank, side = rank < PB_LENGTH(side_for_rank) ? side_for_rank[rank] : 1;
+    const size_t rank = sup->G.rank,
+                 side = rank < PB_LENGTH(side_for_rank) ? side_for_rank[rank] : 1;
     const double R = sup->G.R, spacing = side > 1 ? 2 * R / (double)(side - 1) : 0;
     sup->nodes = (size_t)pow((double)side, (double)rank);
     sup->reach = side > 1 ? spacing * sqrt((double)rank) / 2 : R;
@@ -53,8 +54,14 @@ pb_supremum *pb_supremum_of(pb_lab *lab, const pb_gradients *gradients)
 {
     const size_t groups = gradients->groups, rank = gradients->rank;
     pb_supremum *sup = pb_allocate(lab, 1, sizeof *sup);
-    *sup = (pb_supremum){.G = *gradients, .length = pb_vector(lab, groups), .size = pb_vector(lab, groups), .bend = pb_vector(lab, groups),
-                         .w = pb_vector(lab, rank), .sum = pb_vector(lab, rank), .slope = pb_vector(lab, groups), .A = pb_vector(lab, rank * rank)};
+    *sup = (pb_supremum){.G = *gradients,
+                         .length = pb_vector(lab, groups),
+                         .size = pb_vector(lab, groups),
+                         .bend = pb_vector(lab, groups),
+                         .w = pb_vector(lab, rank),
+                         .sum = pb_vector(lab, rank),
+                         .slope = pb_vector(lab, groups),
+                         .A = pb_vector(lab, rank * rank)};
     for (size_t k = 0; k < groups; k++) {
         const double length = sup->length[k] = pb_norm(feature(sup, k), rank);
         const double r = fabs(gradients->offset[k]) + gradients->R * length;
@@ -119,7 +126,8 @@ static double value_at(pb_supremum *sup, const double *slope, const double *c, d
         value += sum * sum;
     }
     for (size_t k = 0; k < sup->G.groups; k++)
-        value -= theta * (double)sup->G.copies[k] * slope[k] * slope[k] * sup->length[k] * sup->length[k];
+        value -= theta * (double)sup->G.copies[k] * slope[k] * slope[k] * sup->length[k] *
+                 sup->length[k];
     return value;
 }
 
@@ -178,7 +186,8 @@ pb_interval pb_sup_norm(pb_supremum *sup, const double *c)
     const double rounding = allowance(sup, size + bend * sup->G.R);
     if (sup->square.d > 0)
         return pb_about(sqrt(fabs(exact_maximum(sup, c, 0))), rounding);
-    const double grid = grid_maximum(sup, c, 0), best = sqrt(fmax(grid, promising_maximum(sup, c, 0)));
+    const double grid = grid_maximum(sup, c, 0),
+                 best = sqrt(fmax(grid, promising_maximum(sup, c, 0)));
     return pb_between(best, best, fmax(best, fmin(sqrt(grid) + bend * sup->reach, size)), rounding);
 }
 
@@ -195,6 +204,7 @@ pb_interval pb_sup_chaos(pb_supremum *sup, const double *c)
     if (sup->square.d > 0)
         return pb_about(exact_maximum(sup, c, 1) / 2, rounding);
     /* <g_i, g_j> is Lipschitz with constant size_i bend_j + size_j bend_i. */
-    const double grid = grid_maximum(sup, c, 1) / 2, best = fmax(grid, promising_maximum(sup, c, 1) / 2);
+    const double grid = grid_maximum(sup, c, 1) / 2,
+                 best = fmax(grid, promising_maximum(sup, c, 1) / 2);
     return pb_between(best, best, fmax(best, grid + (size * bend - own) * sup->reach), rounding);
 }

@@ -16,7 +16,8 @@ double pb_supremum_cost(const pb_supremum *sup); /* of one call below */
 /* sup |sum_k c_k g_k(w)| */
 pb_interval pb_sup_norm(pb_supremum *sup, const double *c);
 
-/* sup sum_{i<j} e_i e_j <g_i(w), g_j(w)> over the pairs, where c_k sums the signs e_i of group k. */
+/* sup sum_{i<j} e_i e_j <g_i(w), g_j(w)> over the pairs, where c_k sums the signs e_i of group k.
+ */
 pb_interval pb_sup_chaos(pb_supremum *sup, const double *c);
 
 #endif

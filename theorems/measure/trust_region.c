@@ -5,7 +5,9 @@
 
 #include "core/numeric/vector.h"
 
-enum { HALVINGS = 52 };
+enum {
+    HALVINGS = 52
+};
 
 static void release(void *workspace)
 {
@@ -14,7 +16,8 @@ static void release(void *workspace)
 
 pb_quadratic pb_quadratic_on(pb_lab *lab, size_t d)
 {
-    pb_quadratic f = {d, pb_vector(lab, d * d), pb_vector(lab, d), .work = pb_vector(lab, d * (d + 2))};
+    pb_quadratic f = {d, pb_vector(lab, d * d), pb_vector(lab, d),
+                      .work = pb_vector(lab, d * (d + 2))};
     f.eigen = gsl_eigen_symmv_alloc(d);
     pb_defer(lab, release, f.eigen);
     return f;

@@ -6,11 +6,15 @@
 
 pb_twins pb_twins_of(pb_lab *lab)
 {
-    const pb_sgd sgd = {pb_model_of(lab), pb_points(lab, "dataset"), pb_schedule_of(lab), .updates = pb_case_steps(lab->c)};
+    const pb_sgd sgd = {pb_model_of(lab), pb_points(lab, "dataset"), pb_schedule_of(lab),
+                        .updates = pb_case_steps(lab->c)};
     pb_twins twins = {.sgd = {sgd, sgd}};
     twins.sgd[1].S = pb_points(lab, "dataset2");
-    twins.position = pb_entry_difference(pb_case_find(lab->c, "dataset"), pb_case_find(lab->c, "dataset2"), 0) % sgd.S.n;
-    twins.kappa = fmax(pb_kappa_of(lab, &sgd.model, &sgd.S), pb_kappa_of(lab, &sgd.model, &twins.sgd[1].S));
+    twins.position =
+        pb_entry_difference(pb_case_find(lab->c, "dataset"), pb_case_find(lab->c, "dataset2"), 0) %
+        sgd.S.n;
+    twins.kappa =
+        fmax(pb_kappa_of(lab, &sgd.model, &sgd.S), pb_kappa_of(lab, &sgd.model, &twins.sgd[1].S));
     return twins;
 }
 
@@ -35,7 +39,8 @@ double pb_put_step(pb_lab *lab, const pb_model *model, double kappa, const pb_tw
     }
     const double r = pb_distance(step->w, step->w2, dimension);
     pb_put_interval(lab, "r", pb_about(r, pb_rounding(r, (double)dimension)));
-    pb_put_interval(lab, "r_next", pb_about(pb_distance(step->next, step->next2, dimension), rounding));
+    pb_put_interval(lab, "r_next",
+                    pb_about(pb_distance(step->next, step->next2, dimension), rounding));
     pb_put_interval(lab, "change", pb_about(sqrt(change2), rounding));
     return R;
 }
@@ -66,7 +71,8 @@ static void judge_step(const stepwise *s, size_t t)
     const pb_sgd *sgd = s->twins.sgd;
     const size_t dimension = s->path[0].dimension;
     const double *w[2] = {s->path[0].w + (t - 1) * dimension, s->path[1].w + (t - 1) * dimension};
-    const pb_twin_step step = {w[0], w[1], w[0] + dimension, w[1] + dimension, pb_step_size(&sgd->schedule, t)};
+    const pb_twin_step step = {w[0], w[1], w[0] + dimension, w[1] + dimension,
+                               pb_step_size(&sgd->schedule, t)};
     const double R = pb_put_step(s->lab, &sgd->model, s->twins.kappa, &step);
     const double rounding = pb_loss_rounding(&sgd->model, s->twins.kappa, R);
     const pb_pair pair = s->path[0].pair[t - 1];
@@ -101,29 +107,31 @@ static void measure_twin_steps(pb_lab *lab)
 
     const size_t t = s.twins.sgd->updates, dimension = pb_dimension(model);
     for (size_t k = 0; k < 2; k++) {
-        s.path[k] = (trajectory){pb_vector(lab, (t + 1) * dimension), pb_allocate(lab, t, sizeof(pb_pair)), dimension};
+        s.path[k] = (trajectory){pb_vector(lab, (t + 1) * dimension),
+                                 pb_allocate(lab, t, sizeof(pb_pair)), dimension};
         s.twins.sgd[k].start = pb_numbers(lab, k == 0 ? "w" : "w2");
         s.twins.sgd[k].observe = record;
         s.twins.sgd[k].context = &s.path[k];
     }
-    pb_estimate(lab, &(pb_trial){every_step, &s, .cost = (double)t * (900 + 5 * pb_step_cost(model))});
+    pb_estimate(lab,
+                &(pb_trial){every_step, &s, .cost = (double)t * (900 + 5 * pb_step_cost(model))});
 }
 
 const pb_measure pb_measure_twin_steps = {
     .name = "twin steps",
     .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_RIDGE_FIELD, PB_NEIGHBOUR_FIELDS,
-               PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 2, 64),
-               PB_STEPS_FIELD,
+               PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 2, 64), PB_STEPS_FIELD,
                PB_WEIGHTS_FIELD("w", "the start of the run on S (0 if left out)", true),
-               PB_WEIGHTS_FIELD("w2", "the start of the run on S' (0 if left out)", true),},
-    .quantities = {PB_CONSTANTS, PB_STEP_QUANTITIES,
+               PB_WEIGHTS_FIELD("w2", "the start of the run on S' (0 if left out)", true)},
+    .quantities = {PB_CONSTANTS,
+                   PB_STEP_QUANTITIES,
                    {"step", "the number of the step"},
                    {"i", "the first position that it draws, from 0"},
                    {"j", "the second"},
                    {"hit", "1 if it draws the position where S and S' differ, else 0"},
                    {"eta_t", "its size"},
                    {"f", "the loss of the run on S on the drawn pair"},
-                   {"f2", "that of the run on S'"},},
+                   {"f2", "that of the run on S'"}},
     .run = measure_twin_steps,
 };
 
@@ -155,14 +163,19 @@ static void measure_twin_runs(pb_lab *lab)
     e.run = pb_forecast_run(sgd, e.twins.kappa);
     for (size_t k = 0; k < 2; k++)
         e.last[k] = pb_vector(lab, pb_dimension(&sgd->model));
-    pb_estimate(lab, &(pb_trial){final_distance, &e, 2 * e.run.cost, {pb_mean_of("mean_r2", 0, 4 * e.run.R * e.run.R)}});
+    pb_estimate(lab, &(pb_trial){final_distance,
+                                 &e,
+                                 2 * e.run.cost,
+                                 {pb_mean_of("mean_r2", 0, 4 * e.run.R * e.run.R)}});
 }
 
 const pb_measure pb_measure_twin_runs = {
     .name = "twin runs",
     .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_NEIGHBOUR_FIELDS,
                PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 4, 256),
-               PB_CONSTANT_STEP_FIELD,},
-    .quantities = {PB_CONSTANTS, {"n", "the size of S"}, {"mean_r2", "E |w_{t+1} - w'_{t+1}|^2 over the shared pairs"},},
+               PB_CONSTANT_STEP_FIELD},
+    .quantities = {PB_CONSTANTS,
+                   {"n", "the size of S"},
+                   {"mean_r2", "E |w_{t+1} - w'_{t+1}|^2 over the shared pairs"}},
     .run = measure_twin_runs,
 };
