@@ -1,0 +1,53 @@
+# The targets that check the project itself. Included by the Makefile.
+
+.PHONY: format lint lint-c lint-scripts coverage sanitize mutants
+
+C_FILES := $(sort $(shell find core theorems property_tests coverage docs -name '*.[ch]'))
+PYTHON_FILES = $(sort $(shell find property_tests coverage docs -name '*.py'))
+SCRIPTS = $(shell grep -rlE '^.!/(bin/sh|usr/bin/env bash)' .ci property_tests coverage docs)
+
+format: ## rewrite the C files in the project's format
+	@clang-format -i $(C_FILES)
+
+# ---- lint ----
+
+LINTED := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+STRICT = $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only
+
+$(BUILD)/lint/%.ok: %.c .clang-tidy | $(GENERATED)/claims.def $(GENERATED)/problems.def packages
+	@mkdir -p $(@D)
+	@gcc $(STRICT) -MMD -MP -MT $@ -MF $(@:.ok=.d) $<
+	@clang $(STRICT) $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) > $@.log 2>&1 || { cat $@.log; false; }
+	@touch $@
+
+-include $(wildcard $(LINTED:.ok=.d))
+
+lint-c: $(LINTED)
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-scripts: | packages
+	@shellcheck $(SCRIPTS)
+	@flake8 $(PYTHON_FILES)
+	@mypy --strict --ignore-missing-imports --no-error-summary --cache-dir $(BUILD)/mypy \
+	    $(filter-out property_tests/suites/%,$(PYTHON_FILES))
+
+lint: lint-c lint-scripts ## check format, warnings (gcc and clang), clang-tidy and the scripts
+	@echo "Lint is clean."
+
+# ---- the tests, in other builds ----
+
+coverage: packages ## write lcov's HTML report to build/coverage/html, and hold it to its floors
+	@find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
+	@PAIRBOUND_EFFORT=quick $(MAKE) test BUILD=$(BUILD)/coverage OPTIMIZE='-Og --coverage -fprofile-update=atomic'
+	@coverage/report $(BUILD)/coverage
+
+sanitize: packages ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+	@PAIRBOUND_EFFORT=quick ASAN_OPTIONS=abort_on_error=1 $(MAKE) test BUILD=$(BUILD)/sanitize \
+	    OPTIMIZE='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+mutants: $(BUILD)/pairbound $(BUILD)/tests ## try faulty copies of the core; ARGS='--set known' is the short set
+	@COMPILE='$(COMPILE)' LINK='$(LINK)' LIBS='$(LIBS)' \
+	    PAIRBOUND_OBJECTS='$(call objects,$(CLI_SOURCES)) $(ENGINE) $(LIBRARY)' \
+	    TESTS_OBJECTS='$(call objects,$(TEST_SOURCES)) $(ENGINE) $(LIBRARY)' \
+	    $(PYTHON) -B coverage/mutants.py $(ARGS)

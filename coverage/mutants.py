@@ -1,0 +1,134 @@
+"""Builds faulty copies of the core, and reports which check kills each. Run by `make mutants`."""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from mutations import Mutant, explained_survivors, known_faults, mechanical_mutants
+
+LEAST_SHARE = 0.95  # of the mechanical mutants
+SECONDS = {"recent": 20, "verify": 180, "tests": 60}
+
+
+@dataclass(frozen=True)
+class Fate:
+    killer: str  # verify, tests, survived or invalid
+    how: str = ""
+
+
+class Laboratory:
+    """Make passes its commands and lists of objects in the environment."""
+
+    def __init__(self, patterns: list[str]) -> None:
+        self.patterns = patterns
+        self.recent: dict[Path, Counter[str]] = defaultdict(Counter)
+
+    @staticmethod
+    def build(mutant: Mutant, folder: Path, program: str) -> bool:
+        source, changed = folder / "mutant.c", folder / "mutant.o"
+        source.write_text(mutant.source)
+        setting = {key: shlex.split(os.environ[key]) for key in ("COMPILE", "LINK", "LIBS")}
+        original = f"/{mutant.path.with_suffix('.o')}"
+        objects = os.environ[f"{program.upper()}_OBJECTS"].split()
+        objects = [str(changed) if name.endswith(original) else name for name in objects]
+        commands = [
+            [*setting["COMPILE"], "-w", "-c", str(source), "-o", str(changed)],
+            [*setting["LINK"], "-s", *objects, "-lcriterion", *setting["LIBS"],
+             "-o", str(folder / program)],
+        ]
+        return all(subprocess.run(c, capture_output=True).returncode == 0 for c in commands)
+
+    def verify(self, mutant: Mutant, folder: Path, patterns: list[str], limit: str) -> Fate | None:
+        command = [str(folder / "pairbound"), "verify", *patterns, "--effort", "quick",
+                   "--fail-fast", "--threads", "1", "--json", "--out", str(folder)]
+        try:
+            run = subprocess.run(command, capture_output=True, timeout=SECONDS[limit])
+        except subprocess.TimeoutExpired:
+            return Fate("verify", "time-out")
+        if run.returncode != 1:
+            return None if run.returncode == 0 else Fate("verify", "crash")
+        claim = next(claim for claim in json.loads(run.stdout)["claims"] if not claim["ok"])
+        self.recent[mutant.path][claim["id"]] += 1
+        missed = claim["verdict"] == claim["expected"]
+        return Fate("verify", f"{claim['id']}: {'missed control' if missed else claim['verdict']}")
+
+    def test(self, mutant: Mutant, folder: Path) -> Fate | None:
+        """Only the core's own suites: the others go through `verify` again."""
+        self.build(mutant, folder, "tests")
+        command = [str(folder / "tests"), "--filter", "core_*/*", "--fail-fast", "--jobs", "1",
+                   "--timeout", str(SECONDS["tests"]), "--color=never"]
+        run = subprocess.run(command, capture_output=True, text=True, errors="replace",
+                             env=os.environ | {"PAIRBOUND": str(folder / "pairbound")})
+        failed = re.search(r"\[FAIL\] (\w+::\w+):? *(CRASH|Timed out)?", run.stderr)
+        return Fate("tests", failed[0][7:] if failed else "crash") if run.returncode else None
+
+    def try_mutant(self, mutant: Mutant, with_tests: bool) -> Fate:
+        """No claim's result depends on the others, so those that killed before may go first."""
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            if not self.build(mutant, folder, "pairbound"):
+                return Fate("invalid", "it does not compile")
+            recent = [claim for claim, _ in self.recent[mutant.path].copy().most_common(4)]
+            return (
+                self.verify(mutant, folder, recent or ["lei.K", "lei.alg1"], "recent")
+                or self.verify(mutant, folder, self.patterns, "verify")
+                or (self.test(mutant, folder) if with_tests else None)
+                or Fate("survived")
+            )
+
+
+def try_set(title: str, mutants: list[Mutant], options: argparse.Namespace) -> bool:
+    """Known faults must all die by `verify`. A mechanical survivor needs an explanation."""
+    mechanical, reasons = title == "mechanical", explained_survivors()
+    laboratory = Laboratory(options.claims)
+    mutants = [m for m in mutants if re.search(options.only, f"{m.path} {m.name}")]
+    fates: list[Fate] = []
+    unexplained = 0
+    with ThreadPoolExecutor(options.jobs) as pool:
+        tried = pool.map(lambda mutant: laboratory.try_mutant(mutant, mechanical), mutants)
+        for mutant, fate in zip(mutants, tried):
+            reason = reasons.get(mutant.name, "") if fate.killer == "survived" else ""
+            unexplained += fate.killer == "survived" and not reason
+            print(f"{fate.killer:9} {mutant.name}\n{'':12}{fate.how or reason}", flush=True)
+            fates.append(fate)
+    count = Counter(fate.killer for fate in fates)
+    valid, killed = len(fates) - count["invalid"], count["verify"] + count["tests"]
+    abrupt = sum(bool(re.search("crash|time-out|CRASH|Timed out", fate.how)) for fate in fates)
+    print(f"\n{title}: {valid} mutants. Killed by verify alone: {count['verify']}. "
+          f"With the tests: {killed} ({killed / max(valid, 1):.1%}), {abrupt} of them by a crash "
+          f"or a time-out. Unexplained survivors: {unexplained}.\n")
+    if mechanical:
+        return killed >= LEAST_SHARE * valid and unexplained == 0
+    return killed == len(fates)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--set", choices=["known", "mechanical"], help="only this set")
+    parser.add_argument("--only", default="", help="a regular expression for a file or a name")
+    parser.add_argument("--claims", nargs="*", default=[], help="the patterns given to verify")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    options = parser.parse_args()
+    sets = {"known": known_faults, "mechanical": mechanical_mutants}
+    # Kills mean nothing unless a copy with no change survives.
+    path = Path("core/solver/sgd.c")
+    unchanged = Mutant("no change", path, path.read_text())
+    fate = Laboratory(options.claims).try_mutant(unchanged, options.set != "known")
+    if fate.killer != "survived":
+        raise SystemExit(f"The core fails without a fault: {fate.killer}, {fate.how}")
+    results = [try_set(title, list(make()), options) for title, make in sets.items()
+               if options.set in (None, title)]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,52 @@
+/* One test a claim. $PAIRBOUND_EFFORT=quick shortens them, for builds that run slowly. */
+#include <stdlib.h>
+
+#include "property_tests/suites/support.h"
+#include "theorems/claim.h"
+
+SUITE(claims);
+
+static void check_record(const pb_claim *claim)
+{
+    cr_expect(claim->title && claim->source && claim->statement && claim->instances[0],
+              "the record is incomplete");
+    cr_expect(claim->controls->name || claim->powerless || claim->erratum,
+              "it needs a control, or the reason why it has none");
+    cr_expect(!claim->erratum == !claim->repair, "an erratum and its repair go together");
+}
+
+/* fixtures/expected.tsv has the verdict and the tightness that an independent implementation found,
+ * and the effort that reaches it. A claim need not be listed there. */
+static void check_against_reference(const json_t *result, const char *id, const char *effort)
+{
+    char expected[32], tightness[32], needs[32];
+    const ran row =
+        shell("awk '$1 == \"%s\" { print $2, $3, $4 }' \"$TOP/fixtures/expected.tsv\"", id);
+    if (sscanf(row.out, "%31s %31s %31s", expected, tightness, needs) != 3)
+        return;
+    cr_expect_str_eq(text_at(result, "verdict"), expected);
+    if (strcmp(tightness, "-") != 0 &&
+        (strcmp(effort, needs) == 0 || strcmp(effort, "thorough") == 0))
+        cr_expect(number_at(result, "tightness") >= 0.9 * strtod(tightness, NULL),
+                  "tightness %g, against %s", number_at(result, "tightness"), tightness);
+}
+
+static void try_claim(const pb_claim *claim)
+{
+    const char *chosen = getenv("PAIRBOUND_EFFORT"), *effort = chosen ? chosen : "standard";
+    check_record(claim);
+    expect_status(shell("pairbound verify %s --effort %s --threads 1", claim->id, effort), 0);
+    const json_t *result = at(read_json("pairbound-out/result.json"), "claims.0");
+    cr_expect(number_at(result, "cases") > 0);
+    check_against_reference(result, claim->id, effort);
+    if (claim->erratum)
+        expect_status(shell("pairbound replay %s", text_at(result, "witness")), 1);
+}
+
+#define CLAIM(symbol)                                                                              \
+    extern PB_CLAIM(symbol);                                                                       \
+    Test(claims, symbol)                                                                           \
+    {                                                                                              \
+        try_claim(&pb_claim_##symbol);                                                             \
+    }
+#include "claims.def"
