@@ -30,6 +30,20 @@ void pb_flip(pb_case *c)
     }
 }
 
+void pb_two(pb_case *c)
+{
+    pb_case_add_1d(c, "population", 1, 1, 0.5);
+    pb_case_add_1d(c, "population", 0, -1, 0.5);
+}
+
+void pb_noisy(pb_case *c)
+{
+    pb_case_add_1d(c, "dataset", 1, 1, 0);
+    pb_case_add_1d(c, "dataset", -1, 1, 0);
+    pb_case_add_1d(c, "dataset", 0, -1, 0);
+    pb_case_add_1d(c, "dataset", 0, -1, 0);
+}
+
 void pb_rare(pb_case *c)
 {
     pb_case_add_1d(c, "population", 1, 1, 0.495);

@@ -15,6 +15,13 @@ void pb_unit_pair(pb_case *c);
  * Every hit pulls the two runs straight apart. */
 void pb_flip(pb_case *c);
 
+/* A population for AUC: (1, +1) and (0, -1), equally likely, so that F(w) = g(w)/4. */
+void pb_two(pb_case *c);
+
+/* A dataset for AUC: (1, +1), (-1, +1) and twice (0, -1). With the squared loss, F_S(w) is
+ * (1 + w^2)/3, and the gradient noise does not vanish at its minimiser. */
+void pb_noisy(pb_case *c);
+
 /* A population for AUC: (1, +1) and (-1, +1) with probability 0.495 each, (0, -1) with 0.01. */
 void pb_rare(pb_case *c);
 
