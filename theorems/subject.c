@@ -29,3 +29,8 @@ void pb_subject_train(const pb_subject *subject, const pb_iterates *out, const p
     else
         pb_sgd_run(out, &run, source);
 }
+
+void pb_subject_offer(const pb_subject *subject, pb_buffer *buffer, pb_source *source)
+{
+    (subject->offer ? subject->offer : pb_buffer_offer)(buffer, source);
+}

@@ -1,10 +1,12 @@
-/* The subject: the code on trial. Measures reach a loss, a sampler or a solver only through it.
+/* The subject: the code on trial. Measures reach a loss, a sampler, a buffer or a solver only
+ * through it.
  *
  * A member that is NULL stands for the core's. A faulty subject for a control sets one member to a
  * thin wrapper. Constants such as G and L come from the problem, never from the subject. */
 #ifndef PB_SUBJECT_H
 #define PB_SUBJECT_H
 
+#include "core/solver/buffer.h"
 #include "core/solver/sgd.h"
 
 typedef struct pb_subject {
@@ -14,6 +16,7 @@ typedef struct pb_subject {
     pb_pair (*draw)(pb_source *source, const pb_sample *S);
     void (*train)(const struct pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
                   pb_source *source);
+    void (*offer)(pb_buffer *buffer, pb_source *source);
     double factor; /* for a wrapper that scales something */
 } pb_subject;
 
@@ -24,5 +27,6 @@ double pb_subject_loss(const pb_subject *subject, double *gradient, const pb_mod
 pb_pair pb_subject_draw(const pb_subject *subject, pb_source *source, const pb_sample *S);
 void pb_subject_train(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
                       pb_source *source);
+void pb_subject_offer(const pb_subject *subject, pb_buffer *buffer, pb_source *source);
 
 #endif
