@@ -71,3 +71,44 @@ static void outer_scores(double *score, const double *w, const pb_sample *S, siz
 
 const pb_feature_map pb_outer_map = {outer_dimension, outer_score, outer_add, pb_difference_squared,
                                      outer_scores};
+
+enum {
+    KERNELS = 3
+};
+
+static size_t kernel_dimension(size_t d)
+{
+    (void)d;
+    return KERNELS;
+}
+
+static void kernels(double k[KERNELS], const pb_point *z, const pb_point *z2)
+{
+    static const double rate[KERNELS] = {0.25, 1, 4};
+    const double distance2 = pb_difference_squared(z, z2);
+    for (size_t j = 0; j < KERNELS; j++)
+        k[j] = exp(-rate[j] * distance2);
+}
+
+static double kernel_score(const double *w, size_t d, const pb_point *z, const pb_point *z2)
+{
+    double k[KERNELS];
+    kernels(k, z, z2);
+    return pb_dot(w, k, kernel_dimension(d));
+}
+
+static void kernel_add(double *w, size_t d, double a, const pb_point *z, const pb_point *z2)
+{
+    double k[KERNELS];
+    kernels(k, z, z2);
+    pb_axpy(w, a, k, kernel_dimension(d));
+}
+
+static double kernel_norm(const pb_point *z, const pb_point *z2)
+{
+    double k[KERNELS];
+    kernels(k, z, z2);
+    return pb_norm(k, KERNELS);
+}
+
+const pb_feature_map pb_kernel_map = {kernel_dimension, kernel_score, kernel_add, kernel_norm};

@@ -21,10 +21,24 @@ static pb_pairing metric(const pb_point *z, const pb_point *z2)
     return (pb_pairing){.active = true, .offset = same, .sign = -same};
 }
 
+/* As for ranking, equal labels cost g(0). */
+static pb_pairing auc_signed(const pb_point *z, const pb_point *z2)
+{
+    return (pb_pairing){.active = true, .sign = z->y - z2->y};
+}
+
+static pb_pairing alignment(const pb_point *z, const pb_point *z2)
+{
+    return (pb_pairing){.active = true, .sign = z->y * z2->y};
+}
+
 static const pb_task tasks[] = {
     {"auc", "g(w.(x - x')) 1[y = +1, y' = -1]", &pb_difference_map, auc, .binary = true},
     {"ranking", "g(sign(y - y') w.(x - x'))", &pb_difference_map, ranking, .binary = false},
     {"metric", "g(y y' (1 - (x - x')^T W (x - x')))", &pb_outer_map, metric, .c = 1,
+     .binary = true},
+    {"auc-signed", "g((y - y') w.(x - x'))", &pb_difference_map, auc_signed, .binary = true},
+    {"mkl", "g(y y' sum_j w_j exp(-4^(j-2) |x - x'|^2)), j = 1..3", &pb_kernel_map, alignment,
      .binary = true},
 };
 

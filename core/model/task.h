@@ -28,6 +28,7 @@ typedef struct {
 
 extern const pb_feature_map pb_difference_map; /* x - x' */
 extern const pb_feature_map pb_outer_map;      /* (x - x')(x - x')^T, row by row */
+extern const pb_feature_map pb_kernel_map;     /* exp(-g |x - x'|^2) for g = 1/4, 1 and 4 */
 
 typedef struct {
     const char *name;

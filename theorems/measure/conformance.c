@@ -114,7 +114,7 @@ static void put_auc(const conformance *c)
 {
     const pb_point *z = c->dense.z, origin = {0};
     double pairs = 0, wins = 0, unsure = 0, auc = NAN;
-    for (size_t i = 0; i < c->S.n && c->dimension == c->S.d; i++)
+    for (size_t i = 0; i < c->S.n && c->model.task->phi == &pb_difference_map; i++)
         for (size_t j = 0; j < c->S.n; j++) {
             if (z[i].y <= z[j].y)
                 continue;

@@ -45,12 +45,24 @@ static affine task(long double *direction, const char *name, size_t d, const pb_
                                        ((long double)z->value[b] - z2->value[b]);
         return (affine){1, same, d * d};
     }
+    if (is(name, "mkl")) {
+        long double distance2 = 0;
+        for (size_t a = 0; a < d; a++)
+            distance2 += ((long double)z->value[a] - z2->value[a]) *
+                         ((long double)z->value[a] - z2->value[a]);
+        for (int j = 0; j < 3; j++)
+            direction[j] = (z->y == z2->y ? 1 : -1) * expl(-ldexpl(distance2, 2 * j - 2));
+        return (affine){1, 0, 3};
+    }
     long double sign = 1, weight = NAN;
     if (is(name, "auc")) {
         weight = z->y == 1 && z2->y == -1;
     } else if (is(name, "ranking")) {
         weight = 1;
         sign = z->y == z2->y ? 0 : copysignl(1, (long double)z->y - z2->y);
+    } else if (is(name, "auc-signed")) {
+        weight = 1;
+        sign = z->y == z2->y ? 0 : 2 * z->y;
     }
     for (size_t a = 0; a < d; a++)
         direction[a] = sign * ((long double)z->value[a] - z2->value[a]);
@@ -60,8 +72,9 @@ static affine task(long double *direction, const char *name, size_t d, const pb_
 bool pb_is_defined(const pb_model *model)
 {
     const pb_point origin = {0};
+    long double direction[3]; /* with no features, only the kernels write to it */
     return !isnan(surrogate(model->g->name, 0).value) &&
-           !isnan(task(NULL, model->task->name, 0, &origin, &origin).weight);
+           !isnan(task(direction, model->task->name, 0, &origin, &origin).weight);
 }
 
 pb_defined pb_define(long double *gradient, const pb_model *model, const long double *w,
