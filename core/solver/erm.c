@@ -1,0 +1,161 @@
+#include "core/solver/erm.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "core/numeric/vector.h"
+
+enum {
+    MEMORY = 24, /* steps that L-BFGS remembers */
+    PROBES = 60  /* passes of one line search */
+};
+
+static const double NARROWING = 0.1, NARROWEST = 1e-13;
+
+typedef struct {
+    double *w, *gradient;
+    pb_minorant at;
+} iterate;
+
+typedef struct {
+    const pb_objective *H;
+    pb_erm_limits limits;
+    size_t dimension, passes;
+    double width, convexity;
+    iterate now, next;
+    double *direction, *work;
+    double *s, *y;     /* rings of MEMORY changes in w, and in the gradient */
+    size_t remembered; /* ever, so the ring holds the latest */
+} descent;
+
+size_t pb_erm_room(const pb_objective *H)
+{
+    return (2 * MEMORY + 4) * pb_dimension(&H->model) + 2 * H->S.n;
+}
+
+static void evaluate(descent *run, iterate *x)
+{
+    x->at = pb_objective_at(x->gradient, run->H, x->w, run->width, run->work);
+    run->passes++;
+}
+
+/* The two-loop recursion. With nothing remembered, Polyak's step towards the value 0. */
+static void choose_direction(descent *run)
+{
+    const size_t D = run->dimension, kept = run->remembered < MEMORY ? run->remembered : MEMORY;
+    double *p = run->direction, a[MEMORY], sy[MEMORY];
+    pb_copy(p, run->now.gradient, D);
+    double scale = fmin(run->now.at.value / pb_dot(p, p, D), 1 / run->convexity);
+    for (size_t age = 0; age < kept; age++) {
+        const size_t at = (run->remembered - 1 - age) % MEMORY * D;
+        sy[age] = pb_dot(run->s + at, run->y + at, D);
+        a[age] = pb_dot(run->s + at, p, D) / sy[age];
+        pb_axpy(p, -a[age], run->y + at, D);
+        if (age == 0)
+            scale = sy[0] / pb_dot(run->y + at, run->y + at, D);
+    }
+    pb_scale(p, scale, D);
+    for (size_t age = kept; age-- > 0;) {
+        const size_t at = (run->remembered - 1 - age) % MEMORY * D;
+        pb_axpy(p, a[age] - pb_dot(run->y + at, p, D) / sy[age], run->s + at, D);
+    }
+    pb_scale(p, -1, D);
+}
+
+/* Finds a step along the direction at which the slope has halved, and leaves it in `next`. Slopes
+ * guide it because they stay accurate long after differences of values have drowned in rounding. */
+static bool search_line(descent *run)
+{
+    const size_t D = run->dimension;
+    const double start = pb_dot(run->now.gradient, run->direction, D);
+    const double ceiling = run->now.at.value * (1 + 64 * DBL_EPSILON) + run->width;
+    double t = 1, low = 0, high = INFINITY, slope_low = start, slope_high = 0;
+    for (size_t probe = 0; start < 0 && probe < PROBES && run->passes < run->limits.passes;
+         probe++) {
+        pb_copy(run->next.w, run->now.w, D);
+        pb_axpy(run->next.w, t, run->direction, D);
+        if (pb_distance(run->next.w, run->now.w, D) <= DBL_EPSILON * pb_norm(run->now.w, D))
+            return false;
+        evaluate(run, &run->next);
+        const double slope = pb_dot(run->next.gradient, run->direction, D);
+        if (fabs(slope) <= -start / 2 && run->next.at.value <= ceiling)
+            return true;
+        if (slope < 0 && run->next.at.value <= ceiling)
+            low = t, slope_low = slope;
+        else
+            high = t, slope_high = slope;
+        const double secant = fmin(fmax(slope_low / (slope_low - slope_high), 0.1), 0.9);
+        t = isinf(high) ? 4 * t : low + (high - low) * secant;
+    }
+    return false;
+}
+
+static void advance(descent *run)
+{
+    const size_t D = run->dimension, at = run->remembered++ % MEMORY * D;
+    for (size_t k = 0; k < D; k++) {
+        run->s[at + k] = run->next.w[k] - run->now.w[k];
+        run->y[at + k] = run->next.gradient[k] - run->now.gradient[k];
+    }
+    pb_copy(run->now.w, run->next.w, D);
+    pb_copy(run->now.gradient, run->next.gradient, D);
+    run->now.at = run->next.at;
+}
+
+/* The share of the gap that the gradient causes. Without strong convexity it is only a guess. */
+static double residual(const descent *run)
+{
+    const double gradient = pb_norm(run->now.gradient, run->dimension);
+    if (run->convexity > 0)
+        return gradient * gradient / (2 * run->convexity);
+    return gradient * pb_norm(run->now.w, run->dimension);
+}
+
+static void descend(descent *run)
+{
+    evaluate(run, &run->now);
+    const double target = run->limits.tolerance * run->now.at.value;
+    do {
+        if (residual(run) < run->now.at.slack && run->width > NARROWEST) {
+            run->width *= NARROWING;
+            evaluate(run, &run->now);
+            continue;
+        }
+        choose_direction(run);
+        if (search_line(run))
+            advance(run);
+        else if (run->remembered > 0)
+            run->remembered = 0;
+        else
+            return;
+    } while (run->passes < run->limits.passes && run->now.at.slack + residual(run) > target);
+}
+
+pb_erm_result pb_erm_run(double *w, const pb_objective *H, pb_erm_limits limits, double *work)
+{
+    const size_t D = pb_dimension(&H->model);
+    descent run = {
+        .H = H,
+        .limits = limits,
+        .dimension = D,
+        .width = isinf(H->model.g->curvature_bound(0)) ? 0.5 : 0,
+        .convexity = H->model.sigma + H->lambda,
+        .now = {.w = w, .gradient = work},
+        .next = {.w = work + D, .gradient = work + 2 * D},
+        .direction = work + 3 * D,
+        .s = work + 4 * D,
+        .y = work + (4 + MEMORY) * D,
+        .work = work + (4 + 2 * MEMORY) * D,
+    };
+    descend(&run);
+    const pb_minorant at = run.now.at;
+    const bool certified = H->model.g->convex && run.convexity > 0;
+    return (pb_erm_result){
+        .value = at.value,
+        .gap = certified ? fmin(at.slack + residual(&run), at.value) : at.value,
+        .gradient = pb_norm(run.now.gradient, D),
+        .slack = at.slack,
+        .width = run.width,
+        .passes = run.passes,
+    };
+}
