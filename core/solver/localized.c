@@ -1,0 +1,57 @@
+#include "core/solver/localized.h"
+
+#include "core/numeric/vector.h"
+
+size_t pb_stages(size_t n)
+{
+    size_t k = 0;
+    while (pb_stage_size(n, 2 * k) > 1)
+        k++;
+    return k;
+}
+
+size_t pb_stage_size(size_t n, size_t i)
+{
+    return ((n - 1) >> i) + 1;
+}
+
+static void draw_gradient(double *gradient, const pb_localization *stage, const double *u,
+                          pb_source *source)
+{
+    const pb_pair pair = (stage->draw ? stage->draw : pb_draw_pair)(source, &stage->S);
+    const pb_point *z = &stage->S.z[pair.i], *z2 = &stage->S.z[pair.j];
+    if (stage->gradient)
+        stage->gradient(stage->context, gradient, u, z, z2);
+    else {
+        pb_zero(gradient, pb_dimension(&stage->model));
+        pb_add_gradient(gradient, 1, &stage->model, u, z, z2);
+    }
+}
+
+void pb_stage_run(double *v, const pb_localization *stage, pb_source *source, double *work)
+{
+    const size_t dimension = pb_dimension(&stage->model), T = stage->S.n;
+    const double reach = stage->gamma * (double)T;
+    double *centre = work, *u = centre + dimension, *gradient = u + dimension;
+    pb_copy(centre, v, dimension);
+    pb_copy(u, v, dimension);
+    for (size_t t = 1; t < T; t++) {
+        draw_gradient(gradient, stage, u, source);
+        for (size_t k = 0; k < dimension; k++) {
+            u[k] -= (reach * gradient[k] + 2 * (u[k] - centre[k])) / (double)(t + 1);
+            v[k] += 2 * (u[k] - v[k]) / (double)(t + 2); /* u_{t+1} has 2/(t + 2) of the weight */
+        }
+    }
+}
+
+void pb_localization_run(double *v, const pb_localization *whole, pb_source *source, double *work)
+{
+    pb_localization stage = *whole;
+    pb_zero(v, pb_dimension(&whole->model));
+    for (size_t i = 1; i <= pb_stages(whole->S.n); i++) {
+        stage.S.n = pb_stage_size(whole->S.n, i);
+        stage.gamma /= 2;
+        pb_stage_run(v, &stage, source, work);
+        stage.S.z += stage.S.n;
+    }
+}
