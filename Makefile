@@ -27,7 +27,7 @@ LIBRARY_SOURCES := $(call sources,core theorems)
 ENGINE_SOURCES := $(call sources,$(wildcard $(addprefix property_tests/,cases certify engine experiments formula report search))) \
     $(wildcard property_tests/audit/*.c)
 CLI_SOURCES := $(call sources,property_tests/cli)
-TEST_SOURCES := $(call sources,property_tests/suites)
+TEST_SOURCES := $(call sources,property_tests/suites) property_tests/calibrate/rules.c
 LIBRARY := $(call objects,$(LIBRARY_SOURCES))
 ENGINE := $(call objects,$(ENGINE_SOURCES)) $(GENERATED)/fixtures.o
 EMBEDDED := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json))

@@ -1,6 +1,6 @@
 # The targets that check the project itself. Included by the Makefile.
 
-.PHONY: format lint lint-c lint-scripts coverage sanitize mutants
+.PHONY: format lint lint-c lint-scripts coverage sanitize mutants calibrate
 
 C_FILES := $(sort $(shell find core theorems property_tests coverage docs -name '*.[ch]'))
 PYTHON_FILES = $(sort $(shell find property_tests coverage docs -name '*.py'))
@@ -51,3 +51,9 @@ mutants: $(BUILD)/pairbound $(BUILD)/tests ## try faulty copies of the core; ARG
 	    PAIRBOUND_OBJECTS='$(call objects,$(CLI_SOURCES)) $(ENGINE) $(LIBRARY)' \
 	    TESTS_OBJECTS='$(call objects,$(TEST_SOURCES)) $(ENGINE) $(LIBRARY)' \
 	    $(PYTHON) -B coverage/mutants.py $(ARGS)
+
+$(BUILD)/calibrate: $(call objects,$(call sources,property_tests/calibrate)) $(ENGINE) $(LIBRARY)
+	@$(LINK) $^ $(LIBS) -o $@
+
+calibrate: $(BUILD)/calibrate ## measure the false alarms and the power of each decision rule
+	@$(BUILD)/calibrate

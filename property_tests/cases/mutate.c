@@ -12,7 +12,7 @@ typedef struct {
     size_t knobs;
 } mutation;
 
-static bool same_kind(const pb_knob *a, const pb_knob *b)
+bool pb_same_kind(const pb_knob *a, const pb_knob *b)
 {
     return a->role == b->role && (a->role != PB_KNOB_NUMBER || a->field == b->field);
 }
@@ -21,7 +21,7 @@ double pb_knob_scale(const pb_knob *knobs, size_t count, const pb_knob *knob)
 {
     double scale = 0;
     for (size_t k = 0; k < count; k++)
-        if (same_kind(&knobs[k], knob))
+        if (pb_same_kind(&knobs[k], knob))
             scale = fmax(scale, fabs(*knobs[k].at));
     return scale > 0 ? scale : 1;
 }
@@ -63,7 +63,7 @@ static void nudge_all(mutation *m)
     const double size = pb_draw_between(m->source, 0.002, 0.5);
     double scale = 1;
     for (const pb_knob *knob = m->knob; knob < m->knob + m->knobs; knob++) {
-        if (knob == m->knob || !same_kind(knob, knob - 1))
+        if (knob == m->knob || !pb_same_kind(knob, knob - 1))
             scale = pb_knob_scale(m->knob, m->knobs, knob);
         pb_nudge(knob, size * pb_normal(m->source), scale);
     }
@@ -74,7 +74,7 @@ static void rescale_kind(mutation *m)
     const pb_knob *chosen = any_knob(m);
     const double amount = pb_normal(m->source);
     for (const pb_knob *knob = m->knob; knob < m->knob + m->knobs; knob++)
-        if (same_kind(knob, chosen))
+        if (pb_same_kind(knob, chosen))
             pb_nudge(knob, pb_knob_is_positive(knob) ? amount : expm1(amount), *knob->at);
 }
 
@@ -83,9 +83,9 @@ static void align(mutation *m)
 {
     const pb_knob *knob = any_knob(m), *other = any_knob(m);
     if (!pb_knob_is_positive(knob) && knob->role != PB_KNOB_LABEL)
-        pb_nudge(knob, (same_kind(knob, other) ? pb_sign(m->source) * *other->at : 0) - *knob->at,
-                 1);
-    else if (same_kind(knob, other))
+        pb_nudge(knob,
+                 (pb_same_kind(knob, other) ? pb_sign(m->source) * *other->at : 0) - *knob->at, 1);
+    else if (pb_same_kind(knob, other))
         pb_turn(knob, *other->at);
 }
 

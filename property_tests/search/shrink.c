@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "property_tests/cases/edit.h"
+#include "property_tests/cases/mutate.h"
 
 typedef struct {
     pb_attempt *best;
@@ -19,6 +19,11 @@ static double excess_of(const pb_outcome *outcome)
 {
     const pb_line_outcome *line = &outcome->line[pb_leading_line(outcome)];
     return fabs(line->lhs - line->rhs) / fmax(fabs(line->rhs), fabs(line->lhs));
+}
+
+static bool is_degenerate(const pb_outcome *outcome)
+{
+    return isnan(outcome->line[pb_leading_line(outcome)].ratio);
 }
 
 static pb_case *fresh_trial(shrinker *s)
@@ -41,7 +46,8 @@ static bool keeps(shrinker *s)
     budget.level /= PB_LOOKS;
     pb_evaluate(&outcome, s->q, &s->trial, &budget);
     s->work -= outcome.work;
-    if (outcome.verdict != PB_VIOLATED || excess_of(&outcome) < s->excess)
+    if (outcome.verdict != PB_VIOLATED || excess_of(&outcome) < s->excess ||
+        is_degenerate(&outcome) > is_degenerate(&s->best->outcome))
         return false;
     pb_case_swap(&s->best->c, &s->trial);
     s->best->outcome = outcome;
@@ -149,6 +155,25 @@ static void round_knob(shrinker *s, size_t k)
     }
 }
 
+/* A search may drift to tiny or huge numbers. This takes all of one kind back towards 1. */
+static void rescale(shrinker *s, size_t k)
+{
+    pb_knob knob[PB_MAX_KNOBS];
+    for (int power = 0; power < 3; power++) {
+        const size_t knobs = pb_find_knobs(knob, fresh_trial(s), s->fields);
+        const double scale = pb_knob_scale(knob, knobs, &knob[k]),
+                     target = pow(10, scale < 1 ? -power : power);
+        if (fabs(log10(scale)) < power + 1 || (k > 0 && pb_same_kind(&knob[k], &knob[k - 1])) ||
+            knob[k].role > PB_KNOB_COORDINATE)
+            return;
+        for (size_t other = 0; other < knobs; other++)
+            if (pb_same_kind(&knob[k], &knob[other]))
+                pb_turn(&knob[other], *knob[other].at / scale * target);
+        if (keeps(s))
+            return;
+    }
+}
+
 void pb_shrink(pb_attempt *attempt, const pb_question *q, double work)
 {
     shrinker s = {attempt, q, q->claim->measure->fields, .work = work, .progress = true};
@@ -161,8 +186,10 @@ void pb_shrink(pb_attempt *attempt, const pb_question *q, double work)
         remove_features(&s);
         pb_knob knob[PB_MAX_KNOBS];
         for (size_t k = 0, knobs = pb_find_knobs(knob, &attempt->c, s.fields);
-             k < knobs && s.work > 0; k++)
+             k < knobs && s.work > 0; k++) {
+            rescale(&s, k);
             round_knob(&s, k);
+        }
     }
     pb_case_clear(&s.trial);
 }
