@@ -32,11 +32,11 @@ PB_CLAIM(kar_rs_law) = {
 PB_CLAIM(kar_fifo_law) = {
     .id = "kar.fifo.law",
     .title = "FIFO keeps the latest items, and every policy starts as it does",
-    .source = "Kar et al. (2013), poster",
+    .source = "derived for the bounded-memory model of Kar et al. (2013), poster",
     .statement = "Under FIFO, B_t holds the items from max(1, t - s) to t - 1. Every policy in the "
                  "core's table fills its slots in the same way, and never brings back an item that "
                  "it has dropped, so that s rows are all that a learner has to keep.",
-    .provenance = PB_RECONSTRUCTED,
+    .provenance = PB_DERIVED,
     .kind = PB_LAW,
     .measure = &pb_measure_slots,
     .lines = {{"fifo", "tv_fifo", .rhs = "0"}, {"every-policy", "breach", .rhs = "0"}},
