@@ -44,7 +44,13 @@ static pb_pair next_pair(const pb_sgd *sgd, size_t t, pb_source *source)
     return sgd->draw ? sgd->draw(source, &sgd->S) : pb_draw_pair(source, &sgd->S);
 }
 
-void pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
+static bool confine(double *w, const pb_set *H)
+{
+    pb_error error;
+    return !H || pb_project(w, H, &error) == PB_OK;
+}
+
+bool pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
 {
     const size_t dimension = pb_dimension(&sgd->model);
     average by_step = average_start(out->step_average, dimension);
@@ -54,7 +60,8 @@ void pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
         pb_copy(w, sgd->start, dimension);
     else
         pb_zero(w, dimension);
-    for (size_t t = 1; t <= sgd->updates; t++) {
+    bool confined = confine(w, sgd->within);
+    for (size_t t = 1; confined && t <= sgd->updates; t++) {
         const pb_pair pair = next_pair(sgd, t, source);
         const double eta = pb_step_size(&sgd->schedule, t);
         if (sgd->observe)
@@ -62,7 +69,9 @@ void pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
         average_add(&by_step, eta, w);
         average_add(&by_index, (double)t, w);
         pb_add_gradient(w, -eta, &sgd->model, w, &sgd->S.z[pair.i], &sgd->S.z[pair.j]);
+        confined = confine(w, sgd->within);
     }
     average_finish(&by_step, w);
     average_finish(&by_index, w);
+    return confined;
 }

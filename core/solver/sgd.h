@@ -8,6 +8,7 @@
 #define PB_SGD_H
 
 #include "core/model/loss.h"
+#include "core/numeric/set.h"
 #include "core/numeric/source.h"
 #include "core/solver/schedule.h"
 
@@ -32,6 +33,7 @@ typedef struct {
     pb_pair (*draw)(pb_source *source, const pb_sample *S); /* in place of pb_draw_pair */
     pb_observer *observe;
     void *context;
+    const pb_set *within; /* w_1 and every later iterate are projected on it */
 } pb_sgd;
 
 /* The caller's vectors, of the model's dimension. After t updates the averages run over w_1..w_t:
@@ -42,6 +44,7 @@ typedef struct {
     double *index_average; /* sum j w_j / sum j */
 } pb_iterates;
 
-void pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source);
+/* False if an iterate grew too large to project. The run ends there, and `out` means nothing. */
+bool pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source);
 
 #endif
