@@ -66,7 +66,8 @@ static void record(void *context, size_t t, const double *w, pb_pair pair)
     path->pair[t - 1] = pair;
 }
 
-static void judge_step(const stepwise *s, size_t t)
+/* `hits` counts the steps so far that drew the replaced position. */
+static void judge_step(const stepwise *s, size_t t, size_t *hits)
 {
     const pb_sgd *sgd = s->twins.sgd;
     const size_t dimension = s->path[0].dimension;
@@ -80,10 +81,13 @@ static void judge_step(const stepwise *s, size_t t)
         const double f = pb_loss(&sgd->model, w[k], &sgd[k].S.z[pair.i], &sgd[k].S.z[pair.j]);
         pb_put_interval(s->lab, k == 0 ? "f" : "f2", pb_about(f, rounding));
     }
+    const bool hit = pair.i == s->twins.position || pair.j == s->twins.position;
+    *hits += hit;
     pb_put_exact(s->lab, "step", (double)t);
     pb_put_exact(s->lab, "i", (double)pair.i);
     pb_put_exact(s->lab, "j", (double)pair.j);
-    pb_put_exact(s->lab, "hit", pair.i == s->twins.position || pair.j == s->twins.position);
+    pb_put_exact(s->lab, "hit", hit);
+    pb_put_exact(s->lab, "K", (double)*hits);
     pb_put_exact(s->lab, "eta_t", step.eta);
     pb_judge(s->lab);
 }
@@ -94,8 +98,8 @@ static void every_step(void *context, pb_source *source, pb_interval *out)
     const stepwise *s = context;
     const size_t t = s->twins.sgd->updates, end = t * s->path[0].dimension;
     pb_twins_run(s->lab, (double *[]){s->path[0].w + end, s->path[1].w + end}, &s->twins, source);
-    for (size_t j = 1; j <= t; j++)
-        judge_step(s, j);
+    for (size_t j = 1, hits = 0; j <= t; j++)
+        judge_step(s, j, &hits);
 }
 
 static void measure_twin_steps(pb_lab *lab)
@@ -117,21 +121,34 @@ static void measure_twin_steps(pb_lab *lab)
                 &(pb_trial){every_step, &s, .cost = (double)t * (900 + 5 * pb_step_cost(model))});
 }
 
+/* clang-format off */
+#define DRAW_QUANTITIES \
+    {"step", "the number of the step"}, \
+    {"i", "the first position that it draws, from 0"}, \
+    {"j", "the second"}, \
+    {"hit", "1 if it draws the position where S and S' differ, else 0"}, \
+    {"K", "the number of hits so far, this step included"}, \
+    {"eta_t", "the size of the step"}, \
+    {"f", "the loss of the run on S on the drawn pair"}, \
+    {"f2", "that of the run on S'"}
+/* clang-format on */
+
 const pb_measure pb_measure_twin_steps = {
     .name = "twin steps",
     .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_RIDGE_FIELD, PB_NEIGHBOUR_FIELDS,
                PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 2, 64), PB_STEPS_FIELD,
                PB_WEIGHTS_FIELD("w", "the start of the run on S (0 if left out)", true),
                PB_WEIGHTS_FIELD("w2", "the start of the run on S' (0 if left out)", true)},
-    .quantities = {PB_CONSTANTS,
-                   PB_STEP_QUANTITIES,
-                   {"step", "the number of the step"},
-                   {"i", "the first position that it draws, from 0"},
-                   {"j", "the second"},
-                   {"hit", "1 if it draws the position where S and S' differ, else 0"},
-                   {"eta_t", "its size"},
-                   {"f", "the loss of the run on S on the drawn pair"},
-                   {"f2", "that of the run on S'"}},
+    .quantities = {PB_CONSTANTS, PB_STEP_QUANTITIES, DRAW_QUANTITIES},
+    .run = measure_twin_steps,
+};
+
+const pb_measure pb_measure_twin_paths = {
+    .name = "twin paths",
+    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_NEIGHBOUR_FIELDS,
+               PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 3, 32),
+               PB_CONSTANT_STEP_FIELD},
+    .quantities = {PB_CONSTANTS, PB_STEP_QUANTITIES, DRAW_QUANTITIES},
     .run = measure_twin_steps,
 };
 
@@ -152,7 +169,7 @@ static void final_distance(void *context, pb_source *source, pb_interval *out)
     out[0] = pb_squared(pb_about(r, 2 * e->run.rounding));
 }
 
-static void measure_twin_runs(pb_lab *lab)
+static endpoint admit_endpoint(pb_lab *lab)
 {
     endpoint e = {.lab = lab, .twins = pb_twins_of(lab)};
     const pb_sgd *sgd = e.twins.sgd;
@@ -163,10 +180,14 @@ static void measure_twin_runs(pb_lab *lab)
     e.run = pb_forecast_run(sgd, e.twins.kappa);
     for (size_t k = 0; k < 2; k++)
         e.last[k] = pb_vector(lab, pb_dimension(&sgd->model));
-    pb_estimate(lab, &(pb_trial){final_distance,
-                                 &e,
-                                 2 * e.run.cost,
-                                 {pb_mean_of("mean_r2", 0, 4 * e.run.R * e.run.R)}});
+    return e;
+}
+
+static void measure_twin_runs(pb_lab *lab)
+{
+    endpoint e = admit_endpoint(lab);
+    const pb_output mean = pb_mean_of("mean_r2", 0, 4 * e.run.R * e.run.R);
+    pb_estimate(lab, &(pb_trial){final_distance, &e, 2 * e.run.cost, {mean}});
 }
 
 const pb_measure pb_measure_twin_runs = {
@@ -178,4 +199,22 @@ const pb_measure pb_measure_twin_runs = {
                    {"n", "the size of S"},
                    {"mean_r2", "E |w_{t+1} - w'_{t+1}|^2 over the shared pairs"}},
     .run = measure_twin_runs,
+};
+
+static void measure_twin_tails(pb_lab *lab)
+{
+    endpoint e = admit_endpoint(lab);
+    const pb_output quantile = pb_quantile_of("r2", pb_get(lab, "delta"));
+    pb_estimate(lab, &(pb_trial){final_distance, &e, 2 * e.run.cost, {quantile}});
+}
+
+const pb_measure pb_measure_twin_tails = {
+    .name = "twin tails",
+    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_NEIGHBOUR_FIELDS,
+               PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 4, 64),
+               PB_CONSTANT_STEP_FIELD, PB_DELTA_FIELD},
+    .quantities = {PB_CONSTANTS,
+                   {"n", "the size of S"},
+                   {"r2", "the (1 - delta)-quantile of |w_{t+1} - w'_{t+1}|^2"}},
+    .run = measure_twin_tails,
 };

@@ -5,7 +5,9 @@
 #include "theorems/measure/constants.h"
 
 extern const pb_measure pb_measure_twin_steps; /* judged at every step of every path */
-extern const pb_measure pb_measure_twin_runs;  /* the distance at the end */
+extern const pb_measure pb_measure_twin_paths; /* the same, from 0 and with a constant step */
+extern const pb_measure pb_measure_twin_runs;  /* the mean of the distance at the end */
+extern const pb_measure pb_measure_twin_tails; /* its quantile */
 
 /* clang-format off */
 #define PB_NEIGHBOUR_FIELDS \
