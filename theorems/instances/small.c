@@ -68,6 +68,11 @@ void pb_rnd(pb_case *c)
     }
 }
 
+void pb_mean_kernel(pb_case *c)
+{
+    pb_case_set_vector(c, "q", (const double[]){1, 0, 0, -1}, 4);
+}
+
 void pb_four_points(pb_case *c)
 {
     static const double x[][2] = {{1, 0}, {0, 0}, {0, 0.5}, {-0.5, 0.5}};

@@ -29,6 +29,9 @@ void pb_rare(pb_case *c);
  */
 void pb_rnd(pb_case *c);
 
+/* The kernel q = (z + z')/2 on signs, whose U-statistic is their mean. */
+void pb_mean_kernel(pb_case *c);
+
 /* A dataset of four points in the plane, two of each class, with dyadic coordinates. */
 void pb_four_points(pb_case *c);
 
