@@ -1,0 +1,53 @@
+#include "theorems/measure/training.h"
+
+#include <math.h>
+
+#include "theorems/instances/cos.h"
+
+pb_training pb_training_for(pb_lab *lab, const pb_sgd *sgd, const pb_population *population)
+{
+    const pb_objective H = population ? pb_population_objective(&sgd->model, population)
+                                      : pb_sample_objective(&sgd->model, &sgd->S);
+    const size_t dimension = pb_dimension(&sgd->model);
+    const pb_course course = pb_put_course(lab, sgd, pb_kappa_of(lab, &sgd->model, &H.S));
+    pb_admit(lab);
+
+    pb_training training = {lab,
+                            *sgd,
+                            course,
+                            pb_minimiser_for(lab, &H, course.kappa),
+                            .last = pb_vector(lab, dimension),
+                            .average = pb_vector(lab, dimension),
+                            .cost = course.cost + pb_pass_cost(&H) + 200};
+    pb_spend(lab, pb_pass_cost(&H));
+    const pb_interval start = pb_objective_near(&training.risk, training.last, 0);
+    pb_put_interval(lab, "F_0", start);
+    training.low = fmax(0, start.value - course.G * course.R);
+    training.high = fmin(course.B, start.value + course.G * course.R);
+    return training;
+}
+
+void pb_refer_to_minimum(pb_training *training)
+{
+    pb_minimiser *risk = &training->risk;
+    if (pb_is_cos(&risk->H.model))
+        training->reference = pb_cos_minimum(pb_objective_near(risk, (const double[]){0}, 0),
+                                             pb_objective_near(risk, (const double[]){M_PI_2}, 0));
+    else
+        training->reference = pb_minimum_of(training->lab, &risk->H, risk->kappa).value;
+    training->low = fmax(training->low, training->reference.lo);
+    pb_put_interval(training->lab, "F_min", training->reference);
+}
+
+pb_interval pb_training_excess(pb_training *training, const double *w)
+{
+    const pb_interval F = pb_objective_near(&training->risk, w, 0), base = training->reference;
+    return pb_between(F.value - base.value, F.value - base.hi, F.value - base.lo,
+                      F.rounding + base.rounding + training->course.loss_rounding);
+}
+
+pb_output pb_mean_excess(const pb_training *training, const char *name)
+{
+    return pb_mean_of(name, training->low - training->reference.hi,
+                      training->high - training->reference.lo);
+}

@@ -1,0 +1,35 @@
+/* A run of the subject's SGD, and the exact risk by which its iterates are judged. */
+#ifndef PB_TRAINING_H
+#define PB_TRAINING_H
+
+#include "theorems/measure/course.h"
+#include "theorems/measure/minimiser.h"
+
+/* clang-format off */
+#define PB_TRAINING_QUANTITIES PB_COURSE_QUANTITIES, {"F_0", "the risk at w = 0"}
+#define PB_MINIMUM_QUANTITY {"F_min", "the least risk"}
+/* clang-format on */
+
+typedef struct {
+    pb_lab *lab;
+    pb_sgd sgd;
+    pb_course course;
+    pb_minimiser risk;
+    double low, high;      /* the risk of an iterate, or of an average, lies between them */
+    pb_interval reference; /* what the risk is compared with */
+    double *last, *average;
+    double cost; /* of a run and one risk */
+} pb_training;
+
+/* Puts PB_TRAINING_QUANTITIES, and admits the case. The risk is F_S, or F if a population is given.
+ */
+pb_training pb_training_for(pb_lab *lab, const pb_sgd *sgd, const pb_population *population);
+
+/* Makes the least risk the reference, and puts F_min. Needs COS, or a convex loss and a ridge. */
+void pb_refer_to_minimum(pb_training *training);
+
+/* The risk of an iterate or an average, less the reference; and the output for its mean. */
+pb_interval pb_training_excess(pb_training *training, const double *w);
+pb_output pb_mean_excess(const pb_training *training, const char *name);
+
+#endif
