@@ -26,6 +26,42 @@ PB_CLAIM(lei_h5) = {
                  {"0.99 in place of sqrt(2)", &one, .rhs = "0.99*rhs/sqrt(2)"}},
 };
 
+PB_CLAIM(lei_h5_sharp) = {
+    .id = "lei.h5.sharp",
+    .title = "Lemma H.5 by contraction",
+    .source = "Derived for Lei, Liu and Ying (2021), Lemma H.5",
+    .statement = "Split psi' into its value at 0, to which Jensen's inequality applies, and the "
+                 "rest, to which the Ledoux-Talagrand contraction applies. This avoids step (H.9), "
+                 "and gives the lemma with smaller constants.",
+    .provenance = PB_DERIVED,
+    .kind = PB_POINTWISE,
+    .measure = &pb_measure_chaos,
+    .hypotheses = {PB_SMOOTH},
+    .lines = {{"fourth powers", "Rad", "b_psi*Phi + sqrt(2*pi)*L_psi*R*Phi_4", .trivial = "m*G"},
+              {"kappa", "Rad", "(b_psi + sqrt(2*pi)*L_psi*R*kappa)*Phi", .trivial = "m*G"}},
+    .instances = {&one, &wide},
+    .controls = {{"no term in R", &wide, .rhs = "b_psi*Phi"},
+                 {"the bound less 1%", &one, .rhs = "0.99*rhs"}},
+};
+
+PB_CLAIM(lei_h10_step) = {
+    .id = "lei.h10.step",
+    .title = "The Rademacher average through kappa alone",
+    .source = "Lei, Liu and Ying (2021), equation (H.10)",
+    .statement = "The bound of lei.h5, with every feature as long as kappa allows. As there, b_psi "
+                 "bounds the derivative of psi at 0.",
+    .provenance = PB_PRINTED,
+    .kind = PB_POINTWISE,
+    .measure = &pb_measure_chaos,
+    .hypotheses = {PB_SMOOTH},
+    .lines = {{.lhs = "Rad", .rhs = "sqrt(n)*kappa*(2*L_psi*R*kappa + b_psi)", .trivial = "m*G"}},
+    .instances = {&one, &wide},
+    .controls = {{"no term in R", &wide, .rhs = "sqrt(n)*kappa*b_psi"},
+                 {"b_prime in place of b_psi", &short_features,
+                  .rhs = "sqrt(n)*kappa*(2*L_psi*R*kappa + b_prime)"},
+                 {"the bound less 30%", &one, .rhs = "0.7*rhs"}},
+};
+
 PB_CLAIM(lei_h5_printed) = {
     .id = "lei.h5.printed",
     .title = "Lemma H.5 with the b' of Table A.1",

@@ -1,5 +1,5 @@
-/* Both suprema are of |sum c_k g_k|^2 - theta sum copies_k |g_k|^2: the squared norm for theta = 0,
- * and twice the chaos for theta = 1. */
+/* The norm and the chaos are both suprema of |sum c_k g_k|^2 - theta sum copies_k |g_k|^2: the
+ * squared norm for theta = 0, and twice the chaos for theta = 1. */
 #include "theorems/measure/supremum.h"
 
 #include <math.h>
@@ -39,8 +39,8 @@ static void lay_grid(pb_lab *lab, pb_supremum *sup)
     const double R = sup->G.R, spacing = side > 1 ? 2 * R / (double)(side - 1) : 0;
     sup->nodes = (size_t)pow((double)side, (double)rank);
     sup->reach = side > 1 ? spacing * sqrt((double)rank) / 2 : R;
-    sup->grid_slope = pb_vector(lab, sup->nodes * sup->G.groups);
     pb_spend(lab, 30 * (double)(sup->nodes * sup->G.groups));
+    sup->grid_slope = pb_vector(lab, sup->nodes * sup->G.groups);
     for (size_t node = 0; node < sup->nodes; node++) {
         for (size_t a = 0, digits = node; a < rank; a++, digits /= side)
             sup->w[a] = spacing * ((double)(digits % side) - (double)(side - 1) / 2);
@@ -141,6 +141,13 @@ static double grid_maximum(pb_supremum *sup, const double *c, double theta)
     return best;
 }
 
+static void sum_features(pb_supremum *sup, const double *c)
+{
+    pb_zero(sup->w, sup->G.rank);
+    for (size_t k = 0; k < sup->G.groups; k++)
+        pb_axpy(sup->w, c[k], feature(sup, k), sup->G.rank);
+}
+
 /* The better end of the diameter along sup->w. */
 static double along_diameter(pb_supremum *sup, const double *c, double theta)
 {
@@ -158,9 +165,7 @@ static double along_diameter(pb_supremum *sup, const double *c, double theta)
 static double promising_maximum(pb_supremum *sup, const double *c, double theta)
 {
     const size_t rank = sup->G.rank;
-    pb_zero(sup->w, rank);
-    for (size_t k = 0; k < sup->G.groups; k++)
-        pb_axpy(sup->w, c[k], feature(sup, k), rank);
+    sum_features(sup, c);
     const double best = along_diameter(sup, c, theta);
     for (size_t a = 0; a < rank; a++) {
         const double *p = feature(sup, sup->G.pivot[a]);
@@ -169,7 +174,7 @@ static double promising_maximum(pb_supremum *sup, const double *c, double theta)
     return fmax(best, along_diameter(sup, c, theta));
 }
 
-/* ---- the two suprema ---- */
+/* ---- the norm and the chaos ---- */
 
 static double allowance(const pb_supremum *sup, double size)
 {
@@ -207,4 +212,57 @@ pb_interval pb_sup_chaos(pb_supremum *sup, const double *c)
     const double grid = grid_maximum(sup, c, 1) / 2,
                  best = fmax(grid, promising_maximum(sup, c, 1) / 2);
     return pb_between(best, best, fmax(best, grid + (size * bend - own) * sup->reach), rounding);
+}
+
+/* ---- the two factors of a gradient ---- */
+
+pb_interval pb_norm_of_features(pb_supremum *sup, const double *c)
+{
+    double size = 0;
+    for (size_t k = 0; k < sup->G.groups; k++)
+        size += fabs(c[k]) * sup->length[k];
+    sum_features(sup, c);
+    return pb_about(pb_norm(sup->w, sup->G.rank), allowance(sup, size));
+}
+
+/* Between the ends of the diameter along sum c_k p_k: the whole swing, if the slopes are affine. */
+static double swing_along_features(pb_supremum *sup, const double *c)
+{
+    const double norm = pb_norm_of_features(sup, c).value;
+    double swing = 0;
+    for (size_t end = 0; end < 2 && norm > 0; end++) {
+        pb_scale(sup->w, end == 0 ? sup->G.R / norm : -1, sup->G.rank);
+        slopes_at(sup->slope, sup, sup->w);
+        swing = pb_dot(c, sup->slope, sup->G.groups) - swing;
+    }
+    return fabs(swing);
+}
+
+pb_interval pb_swing_of_slopes(pb_supremum *sup, const double *c)
+{
+    double size = 0, bend = 0, low = INFINITY, high = -INFINITY;
+    for (size_t k = 0; k < sup->G.groups; k++) {
+        size += fabs(c[k]) * sup->size[k] / sup->length[k];
+        bend += fabs(c[k]) * sup->bend[k] / sup->length[k];
+    }
+    const double rounding = allowance(sup, size + bend * sup->G.R),
+                 along = swing_along_features(sup, c);
+    if (sup->square.d > 0)
+        return pb_about(along, rounding);
+    for (size_t node = 0; node < sup->nodes; node++) {
+        const double value = pb_dot(c, sup->grid_slope + node * sup->G.groups, sup->G.groups);
+        low = fmin(low, value);
+        high = fmax(high, value);
+    }
+    const double best = fmax(along, high - low);
+    return pb_between(best, best, fmax(best, high - low + 2 * bend * sup->reach), rounding);
+}
+
+void pb_estimate_if_needed(pb_lab *lab, const pb_trial *trial)
+{
+    const pb_output *output = trial->outputs;
+    while (output->name && !pb_needs(lab, output->name))
+        output++;
+    if (output->name)
+        pb_estimate(lab, trial);
 }

@@ -17,7 +17,15 @@ double pb_supremum_cost(const pb_supremum *sup); /* of one call below */
 pb_interval pb_sup_norm(pb_supremum *sup, const double *c);
 
 /* sup sum_{i<j} e_i e_j <g_i(w), g_j(w)> over the pairs, where c_k sums the signs e_i of group k.
- */
+ * The gradients' `copies` may change from call to call. */
 pb_interval pb_sup_chaos(pb_supremum *sup, const double *c);
+
+/* The two factors of g_k apart: sup - inf of sum_k c_k g'(offset_k + <w, p_k>), and
+ * |sum_k c_k p_k|. */
+pb_interval pb_swing_of_slopes(pb_supremum *sup, const double *c);
+pb_interval pb_norm_of_features(pb_supremum *sup, const double *c);
+
+/* Suprema are dear: this skips a trial if no formula uses any of its outputs. */
+void pb_estimate_if_needed(pb_lab *lab, const pb_trial *trial);
 
 #endif

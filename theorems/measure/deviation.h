@@ -1,0 +1,20 @@
+/* The deviation of gradients on a ball, Dev(S) = sup_{|w| <= R} |grad F(w) - grad F_S(w)|, for a
+ * finite population. */
+#ifndef PB_DEVIATION_H
+#define PB_DEVIATION_H
+
+#include "theorems/claim.h"
+
+/* McDiarmid's term for differences of at most 4M/n, with which every tail bound on Dev ends. */
+#define PB_DEVIATION_TAIL "M*sqrt(8*ln(1/delta)/n)"
+
+/* Its mean over S, with those of the Rademacher average and the chaos of S (see chaos.h). */
+extern const pb_measure pb_measure_mean_deviation;
+
+/* The same, and its quantile. */
+extern const pb_measure pb_measure_deviation;
+
+/* On two given samples that differ in one point. */
+extern const pb_measure pb_measure_deviation_change;
+
+#endif
