@@ -10,18 +10,6 @@
 
 #define MOST_STEPS ((size_t)1 << 48)
 
-const pb_flag pb_sgd_flags[] = {
-    {"eta", "STEP",
-     "the step size, before any decay (for sgd: 1/sqrt(steps) if constant, else 1, or 1/SIGMA)"},
-    {"schedule", "DECAY", "constant (the default), sqrt, strongly-convex or pl"},
-    {"passes", "N", "take N steps a row (10)"},
-    {"steps", "N", "take N steps in all"},
-    {"pairs", "FILE", "take one step for each line `i j` of FILE, with rows counted from 0"},
-    {"average", "WHICH",
-     "return the last iterate (last, the default), or the mean weighted by step or by index"},
-    {0},
-};
-
 /* False for a line with no pair on it. */
 static bool read_pair(pb_pair *pair, char *line, const char *where, size_t n)
 {
@@ -94,20 +82,27 @@ static void run(pb_training *t)
             pb_flag_given(args, "passes") >
         1)
         pb_refuse("give only one of --pairs, --steps and --passes");
+    if (strcmp(t->path, "-") == 0 && strcmp(pb_flag_text(args, "pairs", ""), "-") == 0)
+        pb_refuse("only one of --data and --pairs can be standard input");
     pb_training_load(t);
     size_t steps = pb_flag_count(
         args, "steps", pb_flag_count(args, "passes", 10, 1, 1000000) * t->S.n, 0, MOST_STEPS);
     if (pb_flag_given(args, "pairs"))
         steps = read_pairs(&pairs, pb_flag_text(args, "pairs", ""), t->S.n);
-    const pb_sgd sgd = {t->model, t->S, schedule_of(t, steps), steps, .pairs = pairs};
+    const pb_sgd sgd = {
+        t->model, t->S,           schedule_of(t, steps),
+        steps,    .pairs = pairs, .within = t->H.shape->body == &pb_whole_space ? NULL : &t->H};
+    pb_json_put(t->document, "steps", pb_json_count(steps));
+    pb_json_put(t->document, "eta", pb_json_number(sgd.schedule.eta));
     double *last =
         average ? pb_require_memory(calloc(pb_dimension(&t->model), sizeof *last)) : NULL;
-    pb_sgd_run(
+    const bool finished = pb_sgd_run(
         &(pb_iterates){last ? last : t->w, average == 1 ? t->w : NULL, average == 2 ? t->w : NULL},
         &sgd, &t->source);
     free(last);
-    pb_json_put(t->document, "steps", pb_json_count(steps));
-    pb_json_put(t->document, "eta", pb_json_number(sgd.schedule.eta));
+    if (!finished)
+        pb_training_overflowed(t, "the run");
 }
 
-const pb_solver pb_sgd_solver = {"sgd", " eta schedule passes steps pairs average ", run};
+const pb_solver pb_sgd_solver = {"sgd", "auc", "logistic",
+                                 " eta schedule passes steps pairs average project radius q ", run};
