@@ -141,17 +141,9 @@ const pb_measure pb_measure_mean_deviation = {
 
 const pb_measure pb_measure_deviation = {
     .name = "deviation",
-    .fields = {PB_TASK_FIELD,
-               PB_LOSS_FIELD,
-               POPULATION(3, 5),
-               PB_SIZED_FIELD(PB_COUNT, "n", "the size of S", 2, 5, 256),
-               PB_RADIUS_FIELD,
-               {.name = "delta",
-                .meaning = "the probability of failure",
-                .type = PB_REAL,
-                .domain = PB_PROBABILITY,
-                .from = 0.15,
-                .to = 0.95}},
+    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, POPULATION(3, 5),
+               PB_SIZED_FIELD(PB_COUNT, "n", "the size of S", 2, 5, 256), PB_RADIUS_FIELD,
+               PB_LARGE_DELTA_FIELD},
     .quantities = {MEANS, {"Dev", "the (1 - delta)-quantile of sup_w |grad F(w) - grad F_S(w)|"}},
     .run = measure_random,
 };
