@@ -52,20 +52,26 @@ pb_constants pb_put_constants(pb_lab *lab, const pb_model *model, double kappa, 
     return k;
 }
 
+/* The terms of a margin: one a weight, or one a feature if those are more. */
+static double terms(const pb_model *model)
+{
+    return fmax((double)pb_dimension(model), (double)model->d);
+}
+
 /* A margin is wrong by the rounding of its largest possible size r. A loss is then wrong by that
  * times |g'|, and a slope by that times |g''|. At a kink the slope is some subgradient's. */
 double pb_loss_rounding(const pb_model *model, double kappa, double R)
 {
     const double r = model->task->c + R * kappa;
     return pb_rounding(model->g->slope_bound(r) * r + pb_constants_on(model, kappa, R).B,
-                       (double)pb_dimension(model));
+                       terms(model));
 }
 
 double pb_gradient_rounding(const pb_model *model, double kappa, double R)
 {
     const pb_constants k = pb_constants_on(model, kappa, R);
     const double r = model->task->c + R * kappa, curvature = isfinite(k.L_psi) ? k.L_psi : 0;
-    return pb_rounding(curvature * r * kappa + k.G, (double)pb_dimension(model));
+    return pb_rounding(curvature * r * kappa + k.G, terms(model));
 }
 
 double pb_step_rounding(const pb_model *model, double kappa, double R, double eta)
@@ -76,7 +82,7 @@ double pb_step_rounding(const pb_model *model, double kappa, double R, double et
 
 double pb_step_cost(const pb_model *model)
 {
-    return 35 + 1.2 * (double)pb_dimension(model);
+    return (model->task->phi == &pb_kernel_map ? 75 : 35) + 1.2 * terms(model);
 }
 
 pb_forecast pb_forecast_run(const pb_sgd *sgd, double kappa)
