@@ -90,27 +90,24 @@ pb_interval pb_cos_minimum(pb_interval at_zero, pb_interval at_right_angle)
 
 /* ---- instances ---- */
 
-static double ascending(size_t i, size_t n)
+static double ascending(size_t i)
 {
-    (void)n;
     return (double)i;
 }
 
-/* Of the six pairs of quarters three are in order, and of the quarters two rise and two fall. */
-static double shuffled(size_t i, size_t n)
+/* Point i is concordant with all i before it, or with none: +0 - 1 - 2 + 3 + 4 - 5 - 6 + 7 = 0. */
+static double zigzag(size_t i)
 {
-    static const double quarter[] = {1, 3, 0, 2};
-    const size_t k = 4 * i / n;
-    return quarter[k] + (k % 2 ? -1 : 1) * (double)i / (double)(2 * n);
+    return i % 4 == 1 || i % 4 == 2 ? -(double)i : (double)i;
 }
 
-static void neighbours(pb_case *c, double (*label)(size_t i, size_t n))
+static void neighbours(pb_case *c, double (*label)(size_t i))
 {
     const size_t n = (size_t)pb_case_number(c, "n");
     pb_case_set_word(c, "task", "cos");
     for (size_t i = 0; i < n; i++) {
-        pb_case_add_1d(c, "dataset", (double)i, label(i, n), 0);
-        pb_case_add_1d(c, "dataset2", i == 0 ? (double)n : (double)i, label(i, n), 0);
+        pb_case_add_1d(c, "dataset", (double)i, label(i), 0);
+        pb_case_add_1d(c, "dataset2", i == 0 ? (double)n : (double)i, label(i), 0);
     }
     pb_case_add_1d(c, "z", 1, 1, 0);
     pb_case_add_1d(c, "z2", 0, 0, 0);
@@ -123,7 +120,7 @@ void pb_cos_concordant(pb_case *c)
 
 void pb_cos_balanced(pb_case *c)
 {
-    neighbours(c, shuffled);
+    neighbours(c, zigzag);
 }
 
 void pb_cos_population(pb_case *c)
@@ -133,5 +130,5 @@ void pb_cos_population(pb_case *c)
     };
     pb_case_set_word(c, "task", "cos");
     for (size_t a = 0; a < ATOMS; a++)
-        pb_case_add_1d(c, "population", (double)a, shuffled(a, ATOMS), 1.0 / ATOMS);
+        pb_case_add_1d(c, "population", (double)a, zigzag(a), 1.0 / ATOMS);
 }

@@ -63,6 +63,7 @@ static void measure(pb_lab *lab)
     const size_t dimension = pb_dimension(&sgd.model);
     pb_put_exact(lab, "rising", ever_rises(&sgd));
     c.training = pb_training_for(lab, &sgd, NULL);
+    pb_admit(lab);
     const pb_course *course = &c.training.course;
 
     c.w = c.w ? c.w : hardest_comparator(lab, &c.training);

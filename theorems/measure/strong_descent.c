@@ -15,6 +15,7 @@ static pb_training training_of(pb_lab *lab, size_t updates)
                         {PB_STEPS_STRONGLY_CONVEX, .eta = 1 / pb_get(lab, "sigma")},
                         .updates = updates};
     pb_training training = pb_training_for(lab, &sgd, NULL);
+    pb_admit(lab);
     pb_refer_to_minimum(&training);
     return training;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/numeric/vector.h"
 #include "theorems/instances/cos.h"
 
 pb_training pb_training_for(pb_lab *lab, const pb_sgd *sgd, const pb_population *population)
@@ -10,8 +11,6 @@ pb_training pb_training_for(pb_lab *lab, const pb_sgd *sgd, const pb_population 
                                       : pb_sample_objective(&sgd->model, &sgd->S);
     const size_t dimension = pb_dimension(&sgd->model);
     const pb_course course = pb_put_course(lab, sgd, pb_kappa_of(lab, &sgd->model, &H.S));
-    pb_admit(lab);
-
     pb_training training = {lab,
                             *sgd,
                             course,
@@ -22,8 +21,12 @@ pb_training pb_training_for(pb_lab *lab, const pb_sgd *sgd, const pb_population 
     pb_spend(lab, pb_pass_cost(&H));
     const pb_interval start = pb_objective_near(&training.risk, training.last, 0);
     pb_put_interval(lab, "F_0", start);
-    training.low = fmax(0, start.value - course.G * course.R);
-    training.high = fmin(course.B, start.value + course.G * course.R);
+    /* From 0 to the edge of the ball, |grad F| is at most G, and averages at most this. */
+    const double slope =
+        pb_norm(training.risk.gradient, dimension) + pb_get(lab, "L") * course.R / 2;
+    const double change = fmin(course.G, slope) * course.R;
+    training.low = fmax(0, start.value - change);
+    training.high = fmin(course.B, start.value + change);
     return training;
 }
 

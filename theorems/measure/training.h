@@ -21,8 +21,7 @@ typedef struct {
     double cost; /* of a run and one risk */
 } pb_training;
 
-/* Puts PB_TRAINING_QUANTITIES, and admits the case. The risk is F_S, or F if a population is given.
- */
+/* Puts PB_TRAINING_QUANTITIES. The risk is F_S, or F if a population is given. */
 pb_training pb_training_for(pb_lab *lab, const pb_sgd *sgd, const pb_population *population);
 
 /* Makes the least risk the reference, and puts F_min. Needs COS, or a convex loss and a ridge. */

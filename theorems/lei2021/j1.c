@@ -1,0 +1,67 @@
+/* Lemma J.1, and the stability bounds that the proof of Theorem 15 builds on it. */
+#include "theorems/instances/cos.h"
+#include "theorems/instances/faulty_sgd.h"
+#include "theorems/measure/parting.h"
+
+static const pb_instance one_step = {
+    "COS, one step", pb_cos_concordant,
+    .with = {{"n", 16}, {"T", 2}, {"t0", 1}, {"beta", PB_COS_BETA}}};
+static const pb_instance two_steps = {
+    "COS, two steps", pb_cos_concordant,
+    .with = {{"n", 4}, {"T", 3}, {"t0", 1}, {"beta", PB_COS_BETA}}};
+static const pb_instance three = {"COS, three examples", pb_cos_concordant,
+                                  .with = {{"n", 3}, {"T", 2}, {"t0", 1}, {"beta", PB_COS_BETA}}};
+static const pb_instance mixed = {"COS, half of the pairs concordant", pb_cos_balanced,
+                                  .with = {{"n", 64}, {"T", 2}, {"t0", 1}, {"beta", PB_COS_BETA}}};
+
+PB_CLAIM(lei_j1) = {
+    .id = "lei.j1",
+    .title = "Stability, given a late first hit",
+    .source = "Lei, Liu and Ying (2021), Lemma J.1",
+    .statement = "Either one of the first t0 steps draws the replaced example, which is rare, or "
+                 "the losses of the twin runs differ by at most G times their distance. The lemma "
+                 "allows any steps; these are those of Theorem 15, for any beta.",
+    .provenance = PB_PRINTED,
+    .kind = PB_EXPECTATION,
+    .measure = &pb_measure_parting,
+    .hypotheses = {{"few early steps", "t0 <= n"}, PB_FINITE_RUN},
+    .lines = {{.lhs = "mean_f", .rhs = "2*B_run*t0/n + G_run*Delta*P_avoid", .trivial = "B_run"}},
+    .instances = {&one_step, &two_steps},
+    .controls = {{"the last row never drawn", &three, .subject = &pb_last_row_unused},
+                 {"no term for an early hit", &two_steps, .rhs = "G_run*Delta*P_avoid"},
+                 {"one chance in n of a hit", &one_step,
+                  .rhs = "B_run*t0/n + G_run*Delta*P_avoid"}},
+};
+
+PB_CLAIM(lei_thm15_delta) = {
+    .id = "lei.thm15.delta",
+    .title = "The distance after a late first hit",
+    .source = "Lei, Liu and Ying (2021), proof of Theorem 15",
+    .statement = "If the first t0 steps avoid the replaced example, the mean distance between the "
+                 "twin runs grows at most as a power of T/t0. The second line is ours: it keeps "
+                 "the upper limit of the proof's integral.",
+    .provenance = PB_PRINTED,
+    .kind = PB_EXPECTATION,
+    .measure = &pb_measure_parting,
+    .hypotheses = {{"few early steps", "t0 <= min(n, T)"}, PB_PARTING_HYPOTHESES},
+    .lines = {{"printed", "Delta", "4*G_run/(L*(n - 2))*(T/t0)^alpha", .trivial = "2*R_run"},
+              {"sharper", "Delta", "4*G_run/(L*(n - 2))*((T/t0)^alpha - 1)", .trivial = "2*R_run"}},
+    .instances = {&two_steps, &mixed},
+    .controls = {{"uncoupled draws", &mixed, "printed", .subject = &pb_uncoupled_draws}},
+};
+
+PB_CLAIM(lei_thm15_stab) = {
+    .id = "lei.thm15.stab",
+    .title = "Stability with steps of order 1/t, nonconvex",
+    .source = "Lei, Liu and Ying (2021), proof of Theorem 15; the constants are ours",
+    .statement = "Lemma J.1 and lei.thm15.delta at the best t0, whatever the case's own: the mean "
+                 "difference of the twin runs' losses is of order T^(L/(L + beta))/n.",
+    .provenance = PB_DERIVED,
+    .kind = PB_EXPECTATION,
+    .measure = &pb_measure_parting,
+    .hypotheses = {PB_PARTING_HYPOTHESES},
+    .lines = {{.lhs = "mean_f", .rhs = PB_PARTING_BOUND, .trivial = "B_run"}},
+    .instances = {&one_step, &two_steps},
+    .controls = {{"uncoupled draws", &mixed, .subject = &pb_uncoupled_draws},
+                 {"no term for an early hit", &one_step, .rhs = "rhs - 2*B_run*t_best/n"}},
+};
