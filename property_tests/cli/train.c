@@ -51,6 +51,18 @@ void pb_training_shuffle(pb_training *t)
     }
 }
 
+double pb_training_spread(const pb_training *t)
+{
+    const pb_point *z = t->S.z;
+    const size_t n = t->S.n;
+    double spread = 0;
+    for (size_t i = 0; i < n; i++)
+        spread += pow(t->model.task->phi->norm(&z[i], &z[(i + n / 2) % n]), 2) / (double)n;
+    if (!isfinite(spread))
+        pb_training_overflowed(t, "the distances between the rows");
+    return spread;
+}
+
 double pb_training_positive(const pb_training *t, const char *flag, double otherwise)
 {
     const double x = pb_flag_number(t->args, flag, otherwise);
@@ -230,8 +242,8 @@ static const pb_flag flags[] = {
 /* Each solver takes some of these. */
 static const pb_flag solver_flags[] = {
     {"eta", "STEP",
-     "the step size, before any decay. sgd: 1/sqrt(steps) if constant, 1/SIGMA if strongly-convex, "
-     "else 1. olp: 1. oam: its constant C (1)"},
+     "the step size, before any decay. sgd: 1/SIGMA if strongly-convex; else 1, over sqrt(steps) "
+     "if constant, and less on widely spread rows. olp: 0.1. oam: its constant C (0.01)"},
     {"schedule", "DECAY",
      "sgd: constant (the default), sqrt, strongly-convex or pl. olp: sqrt (the default), or "
      "strongly-convex for the steps 1/(SIGMA (t - 1))"},

@@ -31,6 +31,9 @@ void pb_training_load(pb_training *t);
 /* Puts the rows of S in a uniformly random order. */
 void pb_training_shuffle(pb_training *t);
 
+/* The mean of |phi|^2 over n pairs of rows: the scale that a default step has to suit. */
+double pb_training_spread(const pb_training *t);
+
 /* The value of a flag that must be above 0. */
 double pb_training_positive(const pb_training *t, const char *flag, double otherwise);
 

@@ -8,15 +8,10 @@
 #define REACH 32
 
 /* The analysis takes gamma of order |w*|/(G sqrt n). With kappa^2 the mean of |phi|^2, G is of
- * order kappa and a useful w of order 1/kappa. The rows are in a random order. */
+ * order kappa and a useful w of order 1/kappa. */
 static double usual_gamma(const pb_training *t)
 {
-    const double n = (double)t->S.n;
-    double kappa2 = 0;
-    for (const pb_point *z = t->S.z + 1; z < t->S.z + t->S.n; z++)
-        kappa2 += pow(t->model.task->phi->norm(z - 1, z), 2) / (n - 1);
-    if (!isfinite(kappa2))
-        pb_training_overflowed(t, "the spread of the rows");
+    const double n = (double)t->S.n, kappa2 = pb_training_spread(t);
     /* The first step, gamma n/8, must not overshoot where the slope grows with the margin. */
     const double curvature =
         (isinf(t->model.g->slope_bound(INFINITY)) ? 4 * kappa2 : 0) + t->model.sigma;

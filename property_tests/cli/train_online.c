@@ -94,7 +94,7 @@ static void run_olp(pb_training *t)
     static const char *const schedules[] = {"sqrt", "strongly-convex", NULL};
     const bool strongly_convex = pb_flag_choice(t->args, "schedule", schedules, 0) == 1;
     pb_online online = {strongly_convex ? PB_OLP_SC : PB_OLP, t->model, t->H,
-                        pb_training_positive(t, "eta", 1)};
+                        pb_training_positive(t, "eta", 0.1)};
     if (strongly_convex && (t->model.sigma == 0 || pb_flag_given(t->args, "eta")))
         pb_refuse("--schedule strongly-convex takes the steps 1/(SIGMA (t - 1)): it needs --ridge "
                   "SIGMA above 0, and takes no --eta");
@@ -106,7 +106,7 @@ static void run_olp(pb_training *t)
 
 static void run_oam(pb_training *t)
 {
-    pb_online online = {PB_OAM, t->model, .eta = pb_training_positive(t, "eta", 1)};
+    pb_online online = {PB_OAM, t->model, .eta = pb_training_positive(t, "eta", 0.01)};
     if (t->model.task != pb_task_named("auc") || t->model.g != pb_surrogate_named("hinge") ||
         t->model.sigma > 0)
         pb_refuse("--solver oam is defined only for --task auc and --loss hinge, with no --ridge");

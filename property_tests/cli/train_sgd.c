@@ -9,6 +9,7 @@
 #include "property_tests/cli/train.h"
 
 #define MOST_STEPS ((size_t)1 << 48)
+#define WIDE_SPREAD 16
 
 /* False for a line with no pair on it. */
 static bool read_pair(pb_pair *pair, char *line, const char *where, size_t n)
@@ -59,17 +60,24 @@ static size_t read_pairs(pb_pair **pairs, const char *path, size_t n)
     return count;
 }
 
+static double usual_step(const pb_training *t, pb_decay decay, size_t steps)
+{
+    if (decay == PB_STEPS_STRONGLY_CONVEX && t->model.sigma == 0)
+        pb_refuse("--schedule strongly-convex needs --ridge or --eta");
+    if (decay == PB_STEPS_STRONGLY_CONVEX)
+        return 1 / t->model.sigma;
+    /* A step of size eta moves a margin by about eta |phi|^2. */
+    const double eta = WIDE_SPREAD / fmax(pb_training_spread(t), WIDE_SPREAD);
+    return decay == PB_STEPS_CONSTANT ? eta / sqrt(fmax((double)steps, 1)) : eta;
+}
+
 static pb_schedule schedule_of(const pb_training *t, size_t steps)
 {
     const pb_decay decay =
         (pb_decay)pb_flag_choice(t->args, "schedule", pb_decay_names, PB_STEPS_CONSTANT);
-    const double usual = decay == PB_STEPS_CONSTANT          ? 1 / sqrt(fmax((double)steps, 1))
-                         : decay == PB_STEPS_STRONGLY_CONVEX ? 1 / t->model.sigma
-                                                             : 1;
-    const double eta = pb_flag_number(t->args, "eta", usual);
-    if (isinf(eta))
-        pb_refuse("--schedule strongly-convex needs --ridge or --eta");
-    return (pb_schedule){.decay = decay, .eta = eta};
+    return (pb_schedule){.decay = decay,
+                         .eta = pb_flag_given(t->args, "eta") ? pb_flag_number(t->args, "eta", 0)
+                                                              : usual_step(t, decay, steps)};
 }
 
 static void run(pb_training *t)
