@@ -1,4 +1,4 @@
-#include "theorems/instances/rankings.h"
+#include "theorems/instances/populations.h"
 #include "theorems/measure/deviation.h"
 
 /* A rare gradient deviates once by being absent and once by being there, but has a sign only once.
@@ -27,9 +27,10 @@ PB_CLAIM(lei_h2_sym) = {
 static const pb_instance rank8 = {"RANK8, n = 256", pb_rank8, .loss = "squared",
                                   .with = {{"n", 256}, {"R", 0.001}, {"delta", 0.05}},
                                   .trials = 2000};
-static const pb_instance two = {
-    "two draws of two atoms, delta = 0.999", pb_two_ranks, .loss = "squared",
-    .with = {{"prob", 0.5}, {"kappa", 1}, {"n", 2}, {"R", 0.001}, {"delta", 0.999}}};
+/* Here grad F(0) = 0 and |grad F_S(0)| = M, whatever S is. */
+static const pb_instance two = {"two draws of two labels, delta = 0.999", pb_two_labels,
+                                .loss = "squared",
+                                .with = {{"prob", 0.5}, {"n", 2}, {"R", 1e-8}, {"delta", 0.999}}};
 static const pb_instance far = {
     "16 draws of two atoms, delta = 1e-6", pb_two_ranks, .loss = "squared",
     .with = {{"prob", 0.1}, {"kappa", 1}, {"n", 16}, {"R", 0.001}, {"delta", 1e-6}}};
@@ -50,5 +51,5 @@ PB_CLAIM(lei_h2) = {
     .instances = {&rank8, &two, &far},
     .controls = {{"a rate of 1/n", &rank8, "lemma", .rhs = "rhs/sqrt(n)"},
                  {"no term in delta", &far, "lemma", .rhs = "2/m*E_Rad"},
-                 {"the step less 15%", &two, "about the mean", .rhs = "0.85*rhs"}},
+                 {"the step less 10%", &two, "about the mean", .rhs = "0.9*rhs"}},
 };

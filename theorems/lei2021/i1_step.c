@@ -1,4 +1,4 @@
-#include "theorems/instances/rankings.h"
+#include "theorems/instances/populations.h"
 #include "theorems/measure/course.h"
 #include "theorems/measure/stationarity.h"
 

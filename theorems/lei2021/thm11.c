@@ -1,11 +1,15 @@
 /* Theorem 11 and its two corollaries: three thresholds for the same quantile. */
-#include "theorems/instances/rankings.h"
+#include "theorems/instances/populations.h"
 #include "theorems/measure/deviation.h"
 
 static const pb_instance rank8 = {"RANK8, n = 256", pb_rank8, .loss = "squared",
                                   .with = {{"n", 256}, {"R", 0.001}, {"delta", 0.05}},
                                   .trials = 2000};
-static const pb_instance two = {
+/* Here grad F(0) = 0 and |grad F_S(0)| = M, whatever S is. */
+static const pb_instance two = {"two draws of two labels, delta = 0.999", pb_two_labels,
+                                .loss = "squared",
+                                .with = {{"prob", 0.5}, {"n", 2}, {"R", 1e-8}, {"delta", 0.999}}};
+static const pb_instance close_atoms = {
     "two draws of two close atoms, delta = 0.999", pb_two_ranks, .loss = "squared",
     .with = {{"prob", 0.5}, {"kappa", 0.01}, {"n", 2}, {"R", 1e-6}, {"delta", 0.999}}};
 
@@ -64,6 +68,6 @@ PB_CLAIM(lei_cor13) = {
                .trivial = "2*G"}},
     .instances = {&rank8, &two},
     .controls = {{"a rate of 1/n", &rank8, .rhs = "rhs/sqrt(n)"},
-                 {"b_prime in place of b_psi", &two,
+                 {"b_prime in place of b_psi", &close_atoms,
                   .rhs = "2*sqrt(n)/m*kappa*(2*L_psi*R*kappa + b_prime) + " PB_DEVIATION_TAIL}},
 };

@@ -1,5 +1,5 @@
 #include "theorems/instances/faulty_sgd.h"
-#include "theorems/instances/rankings.h"
+#include "theorems/instances/populations.h"
 #include "theorems/measure/course.h"
 #include "theorems/measure/stationarity.h"
 
@@ -44,6 +44,9 @@ static const pb_instance two = {
     "64 draws of two atoms", pb_two_ranks, .loss = "logistic",
     .with = {{"prob", 0.5}, {"kappa", 1}, {"n", 64}, {"T", 1024}, {"eta", 0.07}, {"delta", 0.05}},
     .trials = 24};
+static const pb_instance steep = {
+    "two draws of two labels, delta = 0.95", pb_two_labels, .loss = "sigmoid",
+    .with = {{"prob", 0.9}, {"n", 2}, {"T", 7}, {"eta", 0.6}, {"delta", 0.95}}};
 /* Only a very large sample brings the last line below the trivial bound. */
 static const pb_instance vast = {
     "2^18 draws of two atoms", pb_two_ranks, .loss = "logistic",
@@ -71,7 +74,7 @@ PB_CLAIM(lei_thm14_explicit) = {
                "2*Q + 2*(2*sqrt(n)/m*kappa*(2*L_psi*R_T*kappa + b_psi)"
                " + (L*R_T + b_prime)*sqrt(8*ln(3/delta)/n))^2",
                .trivial = "G^2"}},
-    .instances = {&sig16, &two},
+    .instances = {&sig16, &two, &steep},
     .controls = {{"a solver that never moves", &two, "empirical", .subject = &idle},
                  {"a negated gradient", &two, "radius", .subject = &pb_negated_gradient},
                  {"a negated gradient, on a vast sample", &vast, "population",

@@ -59,20 +59,14 @@ static void draw_normals(blocks *b, pb_source *source)
         b->c[k] *= sqrt((double)b->G.copies[k]) * b->mean_length / length;
 }
 
+/* The coefficients are symmetric, so for the slopes E sup is half of E (sup - inf). */
 static void gaussian(void *context, pb_source *source, pb_interval *out)
 {
     blocks *b = context;
     draw_normals(b, source);
     out[0] = pb_sup_norm(b->sup, b->c);
-}
-
-/* The coefficients are symmetric, so E sup equals half of E (sup - inf). */
-static void gaussian_parts(void *context, pb_source *source, pb_interval *out)
-{
-    blocks *b = context;
-    draw_normals(b, source);
-    out[0] = pb_times(0.5, pb_swing_of_slopes(b->sup, b->c));
-    out[1] = pb_norm_of_features(b->sup, b->c);
+    out[1] = pb_times(0.5, pb_swing_of_slopes(b->sup, b->c));
+    out[2] = pb_norm_of_features(b->sup, b->c);
 }
 
 static void put_root(pb_lab *lab, const char *name, double sum, size_t operations)
@@ -116,11 +110,11 @@ static void measure(pb_lab *lab)
     const double total = b.mean_length * sqrt(m); /* bounds sum |c_k|, by Cauchy-Schwarz */
     const pb_trial trials[] = {{rademacher, &b, cost, {pb_mean_of("Rad", 0, m * k.G)}},
                                {chaos, &b, cost, {pb_mean_of("U", -G2 / 2, (m - 1) * G2 / 2)}},
-                               {gaussian, &b, cost, {pb_mean_of("Gauss", 0, total * k.G)}},
-                               {gaussian_parts,
+                               {gaussian,
                                 &b,
-                                cost,
-                                {pb_mean_of("Gauss_psi", 0, total * k.L_psi * R * k.kappa),
+                                1.5 * cost,
+                                {pb_mean_of("Gauss", 0, total * k.G),
+                                 pb_mean_of("Gauss_psi", 0, total * k.L_psi * R * k.kappa),
                                  pb_mean_of("Gauss_phi", 0, total * k.kappa)}}};
     for (const pb_trial *trial = trials; trial < trials + PB_LENGTH(trials); trial++)
         pb_estimate_if_needed(lab, trial);
