@@ -1,0 +1,43 @@
+#include "theorems/instances/fans.h"
+
+void pb_antipodes(pb_case *c)
+{
+    pb_case_add_1d(c, "head", 1, 1, 0);
+    pb_case_add_1d(c, "tails", -1, -1, 0);
+}
+
+/* Row 0 is the head. */
+static void fill(pb_case *c, size_t m, size_t d, double (*feature)(size_t row, size_t j))
+{
+    const pb_entry *head = pb_case_shape(c, "head", 1, d + 2),
+                   *tails = pb_case_shape(c, "tails", m, d + 2);
+    for (size_t row = 0; head && tails && row <= m; row++) {
+        const pb_entry *points = row == 0 ? head : tails;
+        const size_t i = row == 0 ? 0 : row - 1;
+        for (size_t j = 0; j < d; j++)
+            pb_entry_row(points, i)[j] = feature(row, j);
+        *pb_entry_label(points, i) = row == 0 ? 1 : -1;
+    }
+}
+
+static double pattern(size_t row, size_t j)
+{
+    return (2 * j >> row) % 2 ? -1 : 1;
+}
+
+void pb_sign_patterns(pb_case *c)
+{
+    const size_t m = (size_t)pb_case_number(c, "m");
+    fill(c, m, (size_t)1 << m, pattern);
+}
+
+static double axis(size_t row, size_t j)
+{
+    return row == j + 1;
+}
+
+void pb_axes(pb_case *c)
+{
+    const size_t m = (size_t)pb_case_number(c, "m");
+    fill(c, m, m, axis);
+}

@@ -1,0 +1,17 @@
+/* A head and its tails, on which the bounds on Rademacher averages are tight. */
+#ifndef PB_FANS_H
+#define PB_FANS_H
+
+#include "theorems/case.h"
+
+/* The head 1 and the one tail -1, on the line. */
+void pb_antipodes(pb_case *c);
+
+/* A head of ones and m tails in {-1, 1}^(2^m), whose features show every pattern of signs. Whatever
+ * the signs eps are, one feature agrees with them all. */
+void pb_sign_patterns(pb_case *c);
+
+/* The head 0 and the tails e_1..e_m. */
+void pb_axes(pb_case *c);
+
+#endif
