@@ -1,0 +1,18 @@
+/* The hypothesis sets written out again from their definitions, in long double. Like definition.h,
+ * this calls nothing of the core's, nor GSL, and reads only the name and the sizes of a set. */
+#ifndef PB_SET_DEFINITION_H
+#define PB_SET_DEFINITION_H
+
+#include "core/numeric/set.h"
+#include "theorems/lab.h"
+
+typedef struct {
+    double outside; /* by how much v breaks the worst of the constraints, or 0 */
+    double norm;    /* of v, in the norm that W bounds */
+    double support; /* at v. A cone is cut off at |h|_2 <= W, so that this is finite */
+} pb_set_facts;
+
+bool pb_set_is_defined(const pb_set *H);
+pb_set_facts pb_define_set(pb_lab *lab, const pb_set *H, const double *v);
+
+#endif
