@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "theorems/measure/definition.h"
+#include "theorems/measure/rademacher.h"
 #include "theorems/measure/run_support.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     pb_sgd sgd;
     pb_run_support support;
     double *result;
+    pb_set H;
 } tiny_run;
 
 /* Two pairs in a row, as the four digits of a number in base n. */
@@ -47,6 +49,19 @@ static size_t whole_run(void *context, pb_source *source)
     return pb_run_support_find(&run->support, w);
 }
 
+static const char *const set_names[] = {"l2", "simplex", "psd", "trace-psd", NULL};
+
+/* Returns the cost of a projection. */
+static double confine_if_asked(pb_lab *lab, tiny_run *run)
+{
+    if (!pb_numbers(lab, "W"))
+        return 0;
+    run->H = pb_set_in(lab, pb_shape_named(set_names[pb_choice(lab, "set")]),
+                       pb_dimension(&run->sgd.model), (pb_size){pb_get(lab, "W")});
+    run->sgd.within = &run->H;
+    return 2 * pb_support_cost(&run->H);
+}
+
 static void measure(pb_lab *lab)
 {
     tiny_run run = {lab, .sgd = {pb_model_of(lab), pb_points(lab, "dataset"), pb_schedule_of(lab),
@@ -61,11 +76,13 @@ static void measure(pb_lab *lab)
     if (pow(n * (n - 1), fmax(t, 2)) > PB_MAX_SEQUENCES)
         pb_inapplicable(lab, "the run has more sequences of pairs than the limit of 2000");
 
+    const double projections = (t + 1) * confine_if_asked(lab, &run);
+    pb_spend(lab, pow(n * (n - 1), t) * projections);
     compare_pairs(lab, &run);
     run.support = pb_run_support_of(lab, &run.sgd);
     run.result = pb_vector(lab, run.support.length);
     run.sgd.S = pb_sparse_copy(lab, &run.sgd.S);
-    const double cost = 3 * t * pb_step_cost(model) + 2 * (double)run.support.atoms;
+    const double cost = 3 * t * pb_step_cost(model) + projections + 2 * (double)run.support.atoms;
     pb_compare_law(lab, &(pb_law){"tv_run", whole_run, &run, cost, run.support.probability,
                                   run.support.atoms});
 }
@@ -81,7 +98,19 @@ const pb_measure pb_measure_run_law = {
                {.name = "schedule",
                 .meaning = "how a single eta decays",
                 .type = PB_WORD,
-                .words = pb_decay_names}},
+                .words = pb_decay_names},
+               {.name = "set",
+                .meaning = "what every iterate is projected on, if W is given",
+                .type = PB_WORD,
+                .words = set_names},
+               {.name = "W",
+                .meaning = "the radius of that set",
+                .type = PB_REAL,
+                .domain = PB_POSITIVE,
+                .optional = true,
+                .from = 0.02,
+                .to = 2,
+                .kappa_power = -1}},
     .quantities = {PB_CONSTANTS,
                    {"n", "the size of S"},
                    {"tv_pairs",

@@ -21,20 +21,42 @@ static long double step_size(const pb_schedule *schedule, size_t j)
     return schedule->eta * shape[schedule->decay];
 }
 
-/* The run whose pairs are the digits of `sequence`. `state` has room for four vectors. */
-static void define_run(pb_lab *lab, double *result, const pb_sgd *sgd, size_t sequence,
-                       long double *state)
+/* The projection itself is the core's, which kar.proj.cert holds to its definition. It rounds as
+ * the point before it does, so that point's size is returned. */
+static double confine(pb_lab *lab, long double *w, const pb_set *H, double *room)
+{
+    double size = 0;
+    pb_error error;
+    if (!H)
+        return 0;
+    for (size_t k = 0; k < H->dimension; k++) {
+        room[k] = (double)w[k];
+        size = fmax(size, fabs(room[k]));
+    }
+    if (pb_project(room, H, &error) != PB_OK)
+        pb_give_up(lab, error.message);
+    for (size_t k = 0; k < H->dimension; k++)
+        w[k] = room[k];
+    return size;
+}
+
+/* The run whose pairs are the digits of `sequence`. `state` has room for four vectors. Returns the
+ * largest entry that was projected. */
+static double define_run(pb_lab *lab, double *result, const pb_sgd *sgd, size_t sequence,
+                         long double *state)
 {
     const size_t n = sgd->S.n, dimension = pb_dimension(&sgd->model);
     long double *w = state, *by_step = w + dimension, *by_index = by_step + dimension;
     long double *gradient = by_index + dimension, sum_eta = 0, sum_index = 0;
     for (size_t k = 0; k < 3 * dimension; k++)
         state[k] = 0;
+    double size = confine(lab, w, sgd->within, result);
     for (size_t t = 1; t <= sgd->updates; t++, sequence /= n * (n - 1)) {
         const size_t i = sequence % n, j = (i + 1 + sequence / n % (n - 1)) % n;
         const long double eta = step_size(&sgd->schedule, t);
         const pb_defined f = pb_define(gradient, &sgd->model, w, &sgd->S.z[i], &sgd->S.z[j]);
-        if (fabsl(f.margin) > 20 || (f.from_kink < APART && f.from_kink > 0))
+        const bool exactly_on_kink = f.from_kink == 0 && !sgd->within;
+        if (fabsl(f.margin) > 20 || (f.from_kink < APART && !exactly_on_kink))
             pb_inapplicable(
                 lab,
                 "a margin is so large, or so near the kink, that rounding could change the run");
@@ -45,12 +67,14 @@ static void define_run(pb_lab *lab, double *result, const pb_sgd *sgd, size_t se
             by_index[k] += t * w[k];
             w[k] -= eta * gradient[k];
         }
+        size = fmax(size, confine(lab, w, sgd->within, result));
     }
     for (size_t k = 0; k < dimension; k++) {
         result[k] = (double)w[k];
         result[dimension + k] = (double)(by_step[k] / sum_eta);
         result[2 * dimension + k] = (double)(by_index[k] / sum_index);
     }
+    return size;
 }
 
 static size_t find_within(const pb_run_support *support, const double *result, double share)
@@ -94,7 +118,8 @@ pb_run_support pb_run_support_of(pb_lab *lab, const pb_sgd *sgd)
     long double *state = pb_allocate(lab, 4 * dimension, sizeof *state);
     pb_spend(lab, (double)(sequences * sgd->updates) * (500 + 20 * (double)dimension));
     for (size_t s = 0; s < sequences; s++)
-        define_run(lab, support.result + s * support.length, sgd, s, state);
+        support.scale = fmax(support.scale,
+                             define_run(lab, support.result + s * support.length, sgd, s, state));
     for (size_t k = 0; k < sequences * support.length; k++)
         support.scale = fmax(support.scale, fabs(support.result[k]));
     for (size_t s = 0; s < sequences; s++)

@@ -14,7 +14,7 @@ typedef struct {
     size_t atoms, length;
     double *result;      /* [atoms x length] */
     double *probability; /* [atoms] */
-    double scale;        /* the largest entry of any result */
+    double scale;        /* the largest entry of any result, or of a point before its projection */
 } pb_run_support;
 
 /* For dense points, and at most PB_MAX_SEQUENCES sequences of pairs. The case is inapplicable if
