@@ -4,7 +4,7 @@
 #include "theorems/measure/strong_descent.h"
 
 static const pb_instance start = {"DET, before it moves", pb_det, .loss = "hinge",
-                                  .with = {{"sigma", 4}, {"t", 1}, {"delta", 0.95}}};
+                                  .with = {{"sigma", 4}, {"t", 1}, {"delta", 0.99}}};
 static const pb_instance walked = {"DET, 8 steps", pb_det, .loss = "hinge",
                                    .with = {{"sigma", 4}, {"t", 8}, {"delta", 0.5}}};
 /* With a weak ridge, a step that never decays leaps back and forth across the kink. */
@@ -45,7 +45,8 @@ PB_CLAIM(lei_d1c_hp) = {
                .trivial = "B_run"}},
     .instances = {&start, &walked, &weak},
     .controls = {{"a negated gradient", &walked, .subject = &pb_negated_gradient},
-                 {"a step that never decays", &weak, .subject = &pb_frozen_step}},
+                 {"a step that never decays", &weak, .subject = &pb_frozen_step},
+                 {"ln(1/delta) alone", &start, .rhs = "8*G_run^2*ln(1/delta)/(sigma*(t + 1))"}},
 };
 
 static const pb_instance noisy = {"NOISY", pb_noisy, .loss = "squared",

@@ -9,6 +9,8 @@ static const pb_instance noisy = {"NOISY, a strong ridge", pb_noisy, .loss = "sq
                                   .with = {{"sigma", 1000}, {"T", 5}}};
 static const pb_instance brief = {"NOISY, three steps", pb_noisy, .loss = "squared",
                                   .with = {{"sigma", 1000}, {"T", 4}}};
+static const pb_instance det = {"DET, a strong ridge", pb_det, .loss = "squared",
+                                .with = {{"sigma", 1e4}, {"T", 2}}};
 static const pb_instance nonconvex = {"COS", pb_cos_balanced, .with = {{"n", 4}, {"T", 4}}};
 
 PB_CLAIM(lei_d1e) = {
@@ -25,7 +27,7 @@ PB_CLAIM(lei_d1e) = {
     .lines = {{.lhs = "error",
                .rhs = "(F_0 - F_min)/T^2 + (T - 1)*L*mean_g2/(2*beta^2*T^2)",
                .trivial = "B_run"}},
-    .instances = {&noisy, &nonconvex},
+    .instances = {&noisy, &det, &nonconvex},
     .controls = {{"a step that never decays", &brief, .subject = &pb_frozen_step},
                  {"a doubled gradient", &brief, .subject = &pb_doubled_gradient}},
 };

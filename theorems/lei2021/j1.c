@@ -1,8 +1,20 @@
 /* Lemma J.1, and the stability bounds that the proof of Theorem 15 builds on it. */
 #include "theorems/instances/cos.h"
 #include "theorems/instances/faulty_sgd.h"
+#include "theorems/instances/small.h"
 #include "theorems/measure/parting.h"
 
+static void flip(pb_case *c)
+{
+    pb_flip(c);
+    pb_unit_pair(c);
+}
+
+/* A hit sends the runs to opposite ends of the sigmoid, so that Lemma J.1 is attained. */
+static const pb_instance leap = {"FLIP, one long step", flip, .loss = "sigmoid",
+                                 .with = {{"n", 8}, {"T", 2}, {"t0", 1}, {"beta", 1e-3}}};
+static const pb_instance creep = {"FLIP, short steps", flip, .loss = "sigmoid",
+                                  .with = {{"n", 3}, {"T", 5}, {"t0", 2}, {"beta", 100}}};
 static const pb_instance one_step = {
     "COS, one step", pb_cos_concordant,
     .with = {{"n", 16}, {"T", 2}, {"t0", 1}, {"beta", PB_COS_BETA}}};
@@ -26,7 +38,7 @@ PB_CLAIM(lei_j1) = {
     .measure = &pb_measure_parting,
     .hypotheses = {{"few early steps", "t0 <= n"}, PB_FINITE_RUN},
     .lines = {{.lhs = "mean_f", .rhs = "2*B_run*t0/n + G_run*Delta*P_avoid", .trivial = "B_run"}},
-    .instances = {&one_step, &two_steps},
+    .instances = {&leap, &one_step, &two_steps},
     .controls = {{"the last row never drawn", &three, .subject = &pb_last_row_unused},
                  {"no term for an early hit", &two_steps, .rhs = "G_run*Delta*P_avoid"},
                  {"one chance in n of a hit", &one_step,
@@ -46,8 +58,9 @@ PB_CLAIM(lei_thm15_delta) = {
     .hypotheses = {{"few early steps", "t0 <= min(n, T)"}, PB_PARTING_HYPOTHESES},
     .lines = {{"printed", "Delta", "4*G_run/(L*(n - 2))*(T/t0)^alpha", .trivial = "2*R_run"},
               {"sharper", "Delta", "4*G_run/(L*(n - 2))*((T/t0)^alpha - 1)", .trivial = "2*R_run"}},
-    .instances = {&two_steps, &mixed},
-    .controls = {{"uncoupled draws", &mixed, "printed", .subject = &pb_uncoupled_draws}},
+    .instances = {&creep, &two_steps, &mixed},
+    .controls = {{"uncoupled draws", &mixed, "printed", .subject = &pb_uncoupled_draws},
+                 {"1 in place of 4", &creep, "sharper", .rhs = "rhs/4"}},
 };
 
 PB_CLAIM(lei_thm15_stab) = {

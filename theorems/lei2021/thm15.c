@@ -1,10 +1,13 @@
 #include "theorems/instances/cos.h"
 #include "theorems/instances/faulty_sgd.h"
+#include "theorems/instances/small.h"
 #include "theorems/measure/dominance.h"
 #include "theorems/measure/parting.h"
 
 #define OPTIMIZATION "L*G_run^2/(2*beta^2*T)"
 
+static const pb_instance det = {"DET, a strong ridge", pb_det, .loss = "squared",
+                                .with = {{"sigma", 1e4}, {"T", 2}}};
 static const pb_instance sample = {"COS, half of the pairs concordant", pb_cos_balanced,
                                    .with = {{"n", 4}, {"T", 64}}, .trials = 4000};
 
@@ -19,7 +22,7 @@ PB_CLAIM(lei_thm15_opt) = {
     .measure = &pb_measure_dominated_error,
     .hypotheses = {PB_DOMINATED, PB_SMOOTH, PB_FINITE_RUN},
     .lines = {{.lhs = "error", .rhs = OPTIMIZATION, .trivial = "B_run"}},
-    .instances = {&sample},
+    .instances = {&det, &sample},
     .controls = {{"a step that never decays", &sample, .subject = &pb_frozen_step}},
 };
 
