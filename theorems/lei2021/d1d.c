@@ -11,8 +11,7 @@ static void cos_det(pb_case *c)
     pb_case_set_word(c, "task", "cos");
 }
 
-/* Short steps follow the gradient flow, along which the weighted gradients sum to the fall of F_S.
- */
+/* Short steps follow the gradient flow, along which the left side is the fall of F_S. */
 static const pb_instance to_rest = {"COS on DET, until it rests", cos_det,
                                     .with = {{"T", 1500}, {"eta", 0.002}, {"delta", 0.5}},
                                     .trials = 16};

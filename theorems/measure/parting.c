@@ -64,8 +64,7 @@ const pb_measure pb_measure_parting_step = {
 
 /* ---- a whole run ---- */
 
-/* The bound a t0 + c (T/t0)^alpha is convex in t0, so a whole number next to its minimiser is best.
- */
+/* The bound a t0 + c (T/t0)^alpha is convex in t0, so the best t0 lies next to its minimiser. */
 void pb_put_parting(pb_lab *lab)
 {
     const double n = pb_get(lab, "n"), T = pb_get(lab, "T"), L = pb_get(lab, "L");
