@@ -33,6 +33,8 @@ const char *pb_field_word(const pb_field *field, size_t k)
 {
     if (field->words)
         return field->words[k];
+    if (field->word_at)
+        return field->word_at(k);
     if (field->type == PB_TASK)
         return pb_task_at(k) ? pb_task_at(k)->name : NULL;
     return pb_surrogate_at(k) ? pb_surrogate_at(k)->name : NULL;

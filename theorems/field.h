@@ -46,6 +46,9 @@ typedef struct {
      * kappa^kappa_power, so that a step or a radius suits the scale of the points. */
     double from, to;
     int kappa_power;
+
+    /* In place of `words`, for a list that follows a table: the k-th, or NULL past the last. */
+    const char *(*word_at)(size_t k);
 } pb_field;
 
 /* clang-format off */

@@ -12,10 +12,10 @@
 
 static size_t path_limit(const pb_budget *budget, double cost)
 {
-    return budget->sampled
-               ? 0
-               : (size_t)fmin(fmax((double)budget->paths, budget->work / (cost + OVERHEAD)),
-                              MOST_RUNS);
+    return budget->sampled ? 0
+                           : (size_t)fmin(fmax(fmax((double)budget->paths, FEWEST_RUNS),
+                                               budget->work / (cost + OVERHEAD)),
+                                          MOST_RUNS);
 }
 
 static size_t sample_size(const pb_budget *budget, double cost)
