@@ -7,8 +7,9 @@ static const pb_instance four = {"four slots, eight items", .with = {{"s", 4}, {
 static const pb_instance filling = {"four slots, three items", .with = {{"s", 4}, {"t", 4}}};
 static const pb_instance sampled = {"two slots, six items, sampled", .with = {{"s", 2}, {"t", 7}},
                                     .trials = 20000, .sampled = true};
-static const pb_instance long_run = {"three slots, forty items, sampled",
-                                     .with = {{"s", 3}, {"t", 41}}, .trials = 500, .sampled = true};
+static const pb_instance long_run = {"twelve slots, 100 items, sampled",
+                                     .with = {{"s", 12}, {"t", 101}}, .trials = 200,
+                                     .sampled = true};
 
 PB_CLAIM(kar_rs_law) = {
     .id = "kar.rs.law",

@@ -1,11 +1,15 @@
 #include "theorems/measure/slots.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
-    MOST_COINS = 16
+    MOST_COINS = 16,
+    MOST_VISITS = 1 << 20
 };
+
+static const double certain[] = {1}; /* the law with one outcome */
 
 static pb_kept kept_by(pb_lab *lab, const pb_policy *policy, size_t offered)
 {
@@ -80,23 +84,52 @@ static void compare_tuples(pb_lab *lab, const char *name, const char *policy, bo
     pb_compare_law(lab, &(pb_law){name, draw_tuple, &trial, trial.kept.cost, reference, outcomes});
 }
 
-/* Against s independent draws at every t, so that a buffer that is not yet full is off the support.
- */
+/* Against s independent draws, whatever t is. */
 static void compare_with_iid(pb_lab *lab)
 {
     if (!pb_needs(lab, "tv_iid"))
         return;
-    tuple_trial trial = tuples_of(lab, "rsx", false);
-    const size_t outcomes = pb_buffer_outcomes(&trial.law);
-    double *uniform = room_for(lab, outcomes);
-    if (trial.law.offered < trial.law.size) {
+    if (pb_count(lab, "t") <= pb_count(lab, "s")) { /* fewer than s items: off the support */
         pb_put_exact(lab, "tv_iid", 1);
         return;
     }
+    tuple_trial trial = tuples_of(lab, "rsx", false);
+    const size_t outcomes = pb_buffer_outcomes(&trial.law);
+    double *uniform = room_for(lab, outcomes);
     for (size_t k = 0; k < outcomes; k++)
         uniform[k] = 1 / (double)outcomes;
     pb_compare_law(lab,
                    &(pb_law){"tv_iid", draw_tuple, &trial, trial.kept.cost, uniform, outcomes});
+}
+
+static int oldest_first(const void *a, const void *b)
+{
+    const size_t i = *(const size_t *)a, j = *(const size_t *)b;
+    return (i > j) - (i < j);
+}
+
+/* FIFO has one outcome, so no table limits its size. It is 0 if each of the latest items is there.
+ */
+static size_t draw_latest(void *context, pb_source *source)
+{
+    pb_kept *kept = context;
+    size_t *slot = kept->buffer.slot;
+    const size_t m = kept->offered, s = kept->buffer.size < m ? kept->buffer.size : m;
+    if (!pb_draw_buffer(kept, source) || kept->buffer.filled != s)
+        return 1;
+    qsort(slot, s, sizeof *slot, oldest_first);
+    for (size_t j = 0; j < s; j++)
+        if (slot[j] != m - s + j)
+            return 1;
+    return 0;
+}
+
+static void compare_latest(pb_lab *lab)
+{
+    if (!pb_needs(lab, "tv_fifo"))
+        return;
+    pb_kept kept = kept_by(lab, pb_policy_named("fifo"), pb_count(lab, "t") - 1);
+    pb_compare_law(lab, &(pb_law){"tv_fifo", draw_latest, &kept, kept.cost, certain, 1});
 }
 
 /* ---- the law of one offer ---- */
@@ -139,12 +172,12 @@ static void compare_taken(pb_lab *lab, const char *name, const char *policy)
 typedef struct {
     pb_kept kept;
     size_t *held_until; /* of each item, the number of offers after which it was last in a slot */
-} audit_trial;
+} conduct_trial;
 
 /* 0 if the slots fill in order, and later hold only the new item or one that was held before. */
 static size_t draw_breach(void *context, pb_source *source)
 {
-    audit_trial *trial = context;
+    conduct_trial *trial = context;
     pb_buffer *buffer = &trial->kept.buffer;
     buffer->filled = buffer->offered = 0;
     for (size_t item = 0; item < trial->kept.offered; item++) {
@@ -166,7 +199,7 @@ static size_t draw_breach(void *context, pb_source *source)
 /* The policy is drawn too, so that one quantity covers the whole table. */
 static size_t draw_any_breach(void *context, pb_source *source)
 {
-    audit_trial *trial = context;
+    conduct_trial *trial = context;
     size_t policies = 1;
     while (pb_policy_at(policies))
         policies++;
@@ -179,21 +212,23 @@ static void compare_conduct(pb_lab *lab)
     if (!pb_needs(lab, "breach"))
         return;
     const size_t offered = pb_count(lab, "t") - 1;
-    audit_trial trial = {kept_by(lab, pb_policy_named("rsx"), offered),
-                         pb_allocate(lab, offered, sizeof(size_t))};
-    pb_compare_law(
-        lab, &(pb_law){"breach", draw_any_breach, &trial, trial.kept.cost, (const double[]){1}, 1});
+    conduct_trial trial = {kept_by(lab, pb_policy_named("rsx"), offered),
+                           pb_allocate(lab, offered, sizeof(size_t))};
+    pb_compare_law(lab, &(pb_law){"breach", draw_any_breach, &trial, trial.kept.cost, certain, 1});
 }
 
 static void measure(pb_lab *lab)
 {
+    const double offered = pb_get(lab, "t") - 1;
     pb_admit(lab);
+    if (offered * fmin(pb_get(lab, "s"), offered) > MOST_VISITS)
+        pb_inapplicable(lab, "the slots times the items are past the limit of 2^20");
     compare_with_iid(lab);
     compare_tuples(lab, "tv_rsx", "rsx", false);
     compare_tuples(lab, "tv_rsx2", "rsx2", false);
     compare_tuples(lab, "tv_rs", "rs", true);
     compare_tuples(lab, "tv_rs_slots", "rs", false);
-    compare_tuples(lab, "tv_fifo", "fifo", true);
+    compare_latest(lab);
     compare_taken(lab, "tv_rsx_step", "rsx");
     compare_taken(lab, "tv_rsx2_step", "rsx2");
     compare_conduct(lab);
