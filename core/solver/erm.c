@@ -10,7 +10,7 @@ enum {
     PROBES = 60  /* passes of one line search */
 };
 
-static const double NARROWING = 0.1, NARROWEST = 1e-13;
+static const double WIDEST = 0.5, NARROWING = 0.1, NARROWEST = 1e-13;
 
 typedef struct {
     double *w, *gradient;
@@ -24,13 +24,14 @@ typedef struct {
     double width, convexity;
     iterate now, next;
     double *direction, *work;
+    double *wider;     /* where the run stood when it last narrowed the kink */
     double *s, *y;     /* rings of MEMORY changes in w, and in the gradient */
     size_t remembered; /* ever, so the ring holds the latest */
 } descent;
 
 size_t pb_erm_room(const pb_objective *H)
 {
-    return (2 * MEMORY + 4) * pb_dimension(&H->model) + 2 * H->S.n;
+    return (2 * MEMORY + 5) * pb_dimension(&H->model) + 2 * H->S.n;
 }
 
 static void evaluate(descent *run, iterate *x)
@@ -39,14 +40,19 @@ static void evaluate(descent *run, iterate *x)
     run->passes++;
 }
 
+static size_t kept(const descent *run)
+{
+    return run->remembered < MEMORY ? run->remembered : MEMORY;
+}
+
 /* The two-loop recursion. With nothing remembered, Polyak's step towards the value 0. */
 static void choose_direction(descent *run)
 {
-    const size_t D = run->dimension, kept = run->remembered < MEMORY ? run->remembered : MEMORY;
+    const size_t D = run->dimension;
     double *p = run->direction, a[MEMORY], sy[MEMORY];
     pb_copy(p, run->now.gradient, D);
     double scale = fmin(run->now.at.value / pb_dot(p, p, D), 1 / run->convexity);
-    for (size_t age = 0; age < kept; age++) {
+    for (size_t age = 0; age < kept(run); age++) {
         const size_t at = (run->remembered - 1 - age) % MEMORY * D;
         sy[age] = pb_dot(run->s + at, run->y + at, D);
         a[age] = pb_dot(run->s + at, p, D) / sy[age];
@@ -55,7 +61,7 @@ static void choose_direction(descent *run)
             scale = sy[0] / pb_dot(run->y + at, run->y + at, D);
     }
     pb_scale(p, scale, D);
-    for (size_t age = kept; age-- > 0;) {
+    for (size_t age = kept(run); age-- > 0;) {
         const size_t at = (run->remembered - 1 - age) % MEMORY * D;
         pb_axpy(p, a[age] - pb_dot(run->y + at, p, D) / sy[age], run->s + at, D);
     }
@@ -111,14 +117,28 @@ static double residual(const descent *run)
     return gradient * pb_norm(run->now.w, run->dimension);
 }
 
+/* Once the pairs on the kink have settled, the minimiser is affine in the width, and
+ * the curvature across the kink is inverse to it. The iterate and the memory follow both. */
+static void narrow(descent *run)
+{
+    for (size_t k = 0; k < run->dimension; k++) {
+        const double w = run->now.w[k];
+        if (run->width < WIDEST)
+            run->now.w[k] += NARROWING * (w - run->wider[k]);
+        run->wider[k] = w;
+    }
+    run->width *= NARROWING;
+    pb_scale(run->s, NARROWING, kept(run) * run->dimension);
+    evaluate(run, &run->now);
+}
+
 static void descend(descent *run)
 {
     evaluate(run, &run->now);
     const double target = run->limits.tolerance * run->now.at.value;
     do {
-        if (residual(run) < run->now.at.slack && run->width > NARROWEST) {
-            run->width *= NARROWING;
-            evaluate(run, &run->now);
+        if (100 * residual(run) < run->now.at.slack && run->width > NARROWEST) {
+            narrow(run);
             continue;
         }
         choose_direction(run);
@@ -128,7 +148,8 @@ static void descend(descent *run)
             run->remembered = 0;
         else
             return;
-    } while (run->passes < run->limits.passes && run->now.at.slack + residual(run) > target);
+    } while (run->passes < run->limits.passes &&
+             fmin(run->now.at.slack + residual(run), run->now.at.value) > target);
 }
 
 pb_erm_result pb_erm_run(double *w, const pb_objective *H, pb_erm_limits limits, double *work)
@@ -138,14 +159,15 @@ pb_erm_result pb_erm_run(double *w, const pb_objective *H, pb_erm_limits limits,
         .H = H,
         .limits = limits,
         .dimension = D,
-        .width = isinf(H->model.g->curvature_bound(0)) ? 0.5 : 0,
+        .width = isinf(H->model.g->curvature_bound(0)) ? WIDEST : 0,
         .convexity = H->model.sigma + H->lambda,
         .now = {.w = w, .gradient = work},
         .next = {.w = work + D, .gradient = work + 2 * D},
         .direction = work + 3 * D,
         .s = work + 4 * D,
         .y = work + (4 + MEMORY) * D,
-        .work = work + (4 + 2 * MEMORY) * D,
+        .wider = work + (4 + 2 * MEMORY) * D,
+        .work = work + (5 + 2 * MEMORY) * D,
     };
     descend(&run);
     const pb_minorant at = run.now.at;

@@ -15,10 +15,16 @@ size_t pb_stage_size(size_t n, size_t i)
     return ((n - 1) >> i) + 1;
 }
 
-static void draw_gradient(double *gradient, const pb_localization *stage, const double *u,
-                          pb_source *source)
+static pb_pair next_pair(const pb_localization *stage, size_t t, pb_source *source)
 {
-    const pb_pair pair = (stage->draw ? stage->draw : pb_draw_pair)(source, &stage->S);
+    if (stage->pairs)
+        return stage->pairs[t - 1];
+    return stage->draw ? stage->draw(source, &stage->S) : pb_draw_pair(source, &stage->S);
+}
+
+static void find_gradient(double *gradient, const pb_localization *stage, const double *u,
+                          pb_pair pair)
+{
     const pb_point *z = &stage->S.z[pair.i], *z2 = &stage->S.z[pair.j];
     if (stage->gradient)
         stage->gradient(stage->context, gradient, u, z, z2);
@@ -36,7 +42,7 @@ void pb_stage_run(double *v, const pb_localization *stage, pb_source *source, do
     pb_copy(centre, v, dimension);
     pb_copy(u, v, dimension);
     for (size_t t = 1; t < T; t++) {
-        draw_gradient(gradient, stage, u, source);
+        find_gradient(gradient, stage, u, next_pair(stage, t, source));
         for (size_t k = 0; k < dimension; k++) {
             u[k] -= (reach * gradient[k] + 2 * (u[k] - centre[k])) / (double)(t + 1);
             v[k] += 2 * (u[k] - v[k]) / (double)(t + 2); /* u_{t+1} has 2/(t + 2) of the weight */
@@ -53,5 +59,7 @@ void pb_localization_run(double *v, const pb_localization *whole, pb_source *sou
         stage.gamma /= 2;
         pb_stage_run(v, &stage, source, work);
         stage.S.z += stage.S.n;
+        if (stage.pairs)
+            stage.pairs += stage.S.n - 1;
     }
 }

@@ -17,6 +17,7 @@ typedef struct {
     pb_model model;
     pb_sample S; /* at least 3 rows, or 2 for a stage */
     double gamma;
+    const pb_pair *pairs; /* n_i - 1 for each stage in turn, in place of draws */
     pb_pair (*draw)(pb_source *source, const pb_sample *S); /* in place of pb_draw_pair */
     /* Writes grad f(w; z, z'), in place of the model's. */
     void (*gradient)(void *context, double *gradient, const double *w, const pb_point *z,

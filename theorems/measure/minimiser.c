@@ -19,20 +19,42 @@ pb_objective pb_sample_objective(const pb_model *model, const pb_sample *S)
     return (pb_objective){.model = *model, .S = *S};
 }
 
+static bool is_smooth(const pb_objective *H)
+{
+    return isfinite(H->model.g->curvature_bound(0));
+}
+
 double pb_pass_cost(const pb_objective *H)
 {
     const double n = (double)H->S.n, step = pb_step_cost(&H->model);
     return 60 + (H->model.task->phi == &pb_difference_map ? n * (step + 15 * n) : n * n * step);
 }
 
+/* A loss of one margin can be strongly convex only on the line. */
+static double least_curvature(const pb_objective *H)
+{
+    const pb_model *model = &H->model;
+    if (!model->g->quadratic || pb_dimension(model) > 1)
+        return 0;
+    double least = INFINITY;
+    for (const pb_point *z = H->S.z; z < H->S.z + H->S.n; z++)
+        for (const pb_point *z2 = H->S.z; z2 < H->S.z + H->S.n && least > 0; z2++) {
+            const pb_pairing pairing = model->task->pairing(z, z2);
+            least = pairing.active ? fmin(least, fabs(pairing.sign) * model->task->phi->norm(z, z2))
+                                   : 0;
+        }
+    return (model->g->slope(1) - model->g->slope(0)) * least * least;
+}
+
 pb_minimiser pb_minimiser_for(pb_lab *lab, const pb_objective *H, double kappa)
 {
     const size_t dimension = pb_dimension(&H->model);
-    const bool smooth = isfinite(H->model.g->curvature_bound(0));
+    const bool smooth = is_smooth(H);
     const double passes = fmin(2 + 4 * (double)dimension, 20) * (smooth ? 1 : 4);
     return (pb_minimiser){
         .H = *H,
         .kappa = kappa,
+        .curvature = least_curvature(H),
         .limits = {.tolerance = smooth ? 1e-26 : 1e-11, .passes = 600},
         .cost = passes * (pb_pass_cost(H) + 200 + 20 * (double)dimension),
         .w = pb_vector(lab, dimension),
@@ -85,17 +107,18 @@ static pb_minimum certify(const pb_minimiser *minimiser, const pb_erm_result *fo
 {
     const pb_objective *H = &minimiser->H;
     const allowance rounding = rounding_at(minimiser, minimiser->w);
-    const double s = H->model.sigma + H->lambda, gradient = found->gradient + rounding.gradient;
-    double gap = found->value, distance = INFINITY;
+    const double s = minimiser->curvature + H->model.sigma + H->lambda;
+    const double gradient = found->gradient + rounding.gradient;
+    double gap = found->value, distance = INFINITY, blur = 0;
     if (H->model.g->convex && s > 0) {
         /* A rounded margin may fall on the wrong side of a kink. */
-        const double slack = found->slack + (found->width > 0 ? rounding.value : 0);
+        blur = rounding.gradient / s + (found->width > 0 ? sqrt(rounding.value / s) : 0);
         gap = fmin(gap, found->slack + gradient * gradient / (2 * s));
-        distance = gradient / s + sqrt(slack / s);
+        distance = found->gradient / s + sqrt(found->slack / s) + blur;
     }
     return (pb_minimum){minimiser->w,
                         pb_between(found->value, found->value - gap, found->value, rounding.value),
-                        distance};
+                        distance, blur};
 }
 
 pb_minimum pb_minimise(pb_minimiser *minimiser)
@@ -163,10 +186,9 @@ static void confine(pb_lab *lab, pb_minimum *minimum, const pb_minimiser *minimi
 pb_minimum pb_minimum_of(pb_lab *lab, const pb_objective *H, double kappa)
 {
     pb_minimiser minimiser = pb_minimiser_for(lab, H, kappa);
-    const bool flat = H->model.sigma + H->lambda == 0;
+    const bool flat = minimiser.curvature + H->model.sigma + H->lambda == 0;
     if (flat)
-        minimiser.limits = (pb_erm_limits){H->model.g->curvature_bound(0) < INFINITY ? 1e-14 : 1e-8,
-                                           minimiser.limits.passes};
+        minimiser.limits.tolerance = is_smooth(H) ? 1e-14 : 1e-8;
     pb_spend(lab, minimiser.cost);
     const pb_erm_result found = solve(&minimiser);
     pb_spend(lab, fmax(0, (double)found.passes * pb_pass_cost(H) - minimiser.cost));

@@ -13,7 +13,8 @@ pb_objective pb_sample_objective(const pb_model *model, const pb_sample *S); /* 
  * the rows, masses, lambda and centre of H, but not their number. */
 typedef struct {
     pb_objective H;
-    double kappa; /* over all the rows that H will ever hold */
+    double kappa;     /* over all the rows that H will ever hold */
+    double curvature; /* the strong convexity of every pair's loss, before sigma and lambda */
     pb_erm_limits limits;
     double cost; /* of a typical solution, in rough nanoseconds */
     double *w, *gradient, *work, *mass;
@@ -23,6 +24,7 @@ typedef struct {
     const double *w;   /* the minimiser's own vector, valid until its next solution */
     pb_interval value; /* inf H; its value and upper end are H(w) */
     double distance;   /* bounds |w - argmin H|; infinite if nothing does */
+    double rounding;   /* the part of `distance` that is only rounding */
 } pb_minimum;
 
 pb_minimiser pb_minimiser_for(pb_lab *lab, const pb_objective *H, double kappa);
@@ -30,7 +32,7 @@ pb_minimiser pb_minimiser_for(pb_lab *lab, const pb_objective *H, double kappa);
 /* Makes H the F_S of the sample that holds row i counts[i] times. */
 void pb_minimiser_set_counts(pb_minimiser *minimiser, const size_t *counts);
 
-/* Allocates and spends nothing. Without a ridge or a lambda, the lower end is 0. */
+/* Allocates and spends nothing. Without strong convexity, the lower end is 0. */
 pb_minimum pb_minimise(pb_minimiser *minimiser);
 
 /* One solution outside a trial, with its cost declared. It needs no ridge for a narrow interval, so
