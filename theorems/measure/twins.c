@@ -8,6 +8,8 @@ pb_twins pb_twins_of(pb_lab *lab)
 {
     const pb_sgd sgd = {pb_model_of(lab), pb_points(lab, "dataset"), pb_schedule_of(lab),
                         .updates = pb_case_steps(lab->c)};
+    if (pb_get(lab, "eta") > 1e60)
+        pb_inapplicable(lab, "the steps are beyond double precision: eta must lie within 1e60");
     pb_twins twins = {.sgd = {sgd, sgd}};
     twins.sgd[1].S = pb_points(lab, "dataset2");
     twins.position =
