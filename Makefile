@@ -13,7 +13,7 @@ TOOLS := property_tests/tools
 
 # Contraction is off so that a result does not depend on whether the processor fuses a multiply.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -I$(GENERATED) -fopenmp -ffp-contract=off -fno-math-errno
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers -Wno-psabi
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -MP
 LINK = $(CC) -fopenmp $(OPTIMIZE) $(CFLAGS) $(LDFLAGS)
 LIBRARY_LIBS := -lgsl -lgslcblas -lz -lbz2 -llzma -lm
@@ -30,7 +30,7 @@ CLI_SOURCES := $(call sources,property_tests/cli)
 TEST_SOURCES := $(call sources,property_tests/suites) property_tests/calibrate/rules.c
 LIBRARY := $(call objects,$(LIBRARY_SOURCES))
 ENGINE := $(call objects,$(ENGINE_SOURCES)) $(GENERATED)/fixtures.o
-EMBEDDED := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json))
+EMBEDDED := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json)) property_tests/report/style.css
 
 .PHONY: all verify test clean help packages FORCE
 .DELETE_ON_ERROR:
@@ -59,6 +59,9 @@ $(BUILD)/%.o: %.c | $(GENERATED)/claims.def $(GENERATED)/problems.def packages
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -c $< -o $@
+
+# Only this file may use AVX2, and it runs only where the processor has it.
+$(BUILD)/property_tests/experiments/lanes_avx2.o: LANGUAGE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx2 -mfma)
 
 # The registry. A list is replaced only when it differs, so nothing is rebuilt in vain.
 replace_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi

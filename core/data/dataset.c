@@ -3,14 +3,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "core/numeric/vector.h"
 
 #define MAX_DENSE_ENTRIES ((size_t)1 << 29)
 
-enum {
-    BLOCK_WORDS = 1 << 18
-};
+#define LARGE_PAGE ((size_t)1 << 21)
 
 /* Rows are cut from blocks that never move, so reading needs no second copy of the data. */
 struct pb_block {
@@ -19,15 +18,30 @@ struct pb_block {
     double word[];
 };
 
+/* Large pages make a big file quicker to read, and its rows quicker to visit at random. */
+static struct pb_block *new_block(size_t words, struct pb_block *older)
+{
+    const size_t pages = (sizeof *older + words * sizeof(double)) / LARGE_PAGE + (older ? 4 : 1),
+                 bytes = pages * LARGE_PAGE;
+    struct pb_block *block = aligned_alloc(LARGE_PAGE, bytes);
+    if (!block)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    if (older)
+        madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+    *block =
+        (struct pb_block){.older = older, .capacity = (bytes - sizeof *block) / sizeof(double)};
+    return block;
+}
+
 static void *reserve(pb_dataset *data, size_t words)
 {
     struct pb_block *block = data->storage;
     if (!block || block->capacity - block->used < words) {
-        const size_t capacity = words > BLOCK_WORDS ? words : BLOCK_WORDS;
-        block = malloc(sizeof *block + capacity * sizeof(double));
+        block = new_block(words, data->storage);
         if (!block)
             return NULL;
-        *block = (struct pb_block){.older = data->storage, .capacity = capacity};
         data->storage = block;
     }
     block->used += words;

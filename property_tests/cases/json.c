@@ -57,6 +57,30 @@ void pb_json_put(json_t *object, const char *key, json_t *value)
     json_object_set_new(object, key, value);
 }
 
+void pb_json_append(json_t *object, const char *key, json_t *value)
+{
+    if (!json_object_get(object, key))
+        pb_json_put(object, key, json_array());
+    json_array_append_new(json_object_get(object, key), value);
+}
+
+void pb_json_put_if_given(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        pb_json_put(object, key, pb_json_text(text));
+}
+
+double pb_json_get_at(const json_t *object, const char *key, size_t k)
+{
+    const json_t *value = json_array_get(json_object_get(object, key), k);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+bool pb_json_is(const json_t *object, const char *key, const char *text)
+{
+    return strcmp(pb_json_get_text(object, key), text) == 0;
+}
+
 double pb_json_get_number(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);

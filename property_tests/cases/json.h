@@ -20,11 +20,16 @@ json_t *pb_json_document(void);         /* {"format": 1} */
 
 /* Takes over `value`. */
 void pb_json_put(json_t *object, const char *key, json_t *value);
+void pb_json_append(json_t *object, const char *key,
+                    json_t *value); /* to a list, made if missing */
+void pb_json_put_if_given(json_t *object, const char *key, const char *text);
 
 /* NaN, "", 0 and false where the key is missing or of another type. */
 double pb_json_get_number(const json_t *object, const char *key);
 const char *pb_json_get_text(const json_t *object, const char *key);
 size_t pb_json_get_count(const json_t *object, const char *key);
+double pb_json_get_at(const json_t *object, const char *key, size_t k); /* from a list of numbers */
+bool pb_json_is(const json_t *object, const char *key, const char *text);
 bool pb_json_get_flag(const json_t *object, const char *key);
 
 bool pb_parse_unsigned(const char *text, uint64_t *number);

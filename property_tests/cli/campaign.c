@@ -7,8 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "property_tests/report/page.h"
 #include "property_tests/report/text.h"
 #include "theorems/plugin.h"
+
+#define SAVE_INTERVAL 0.1 /* seconds */
 
 enum {
     BAR_WIDTH = 30,
@@ -68,11 +71,29 @@ static json_t *load(const pb_campaign *c, const char *name)
     return json_load_file(path, 0, NULL);
 }
 
-static pb_figure name_of(size_t part)
+/* Parts that finish in quick succession share a file, named after the first of them. */
+static void save_parts(pb_campaign *c)
 {
-    pb_figure name;
-    snprintf(name.text, sizeof name.text, "%zu.part", part);
-    return name;
+    char name[64];
+    c->saved = omp_get_wtime();
+    if (json_object_size(c->unsaved) == 0)
+        return;
+    snprintf(name, sizeof name, "%s.parts", json_object_iter_key(json_object_iter(c->unsaved)));
+    save(c, name, c->unsaved);
+    json_object_clear(c->unsaved);
+}
+
+static size_t load_parts(const pb_campaign *c, const char *name)
+{
+    json_t *batch = name[0] != '.' && strstr(name, ".parts") ? load(c, name) : NULL, *result;
+    const char *key;
+    size_t found = 0;
+    json_object_foreach (batch, key, result) {
+        const size_t part = strtoul(key, NULL, 10);
+        found += pb_campaign_wants(c, part) && json_array_set(c->parts, part, result) == 0;
+    }
+    json_decref(batch);
+    return found;
 }
 
 /* The old parts go before the new settings come, so that no kill can leave them side by side. */
@@ -113,10 +134,12 @@ static bool resume(const pb_campaign *c, const json_t *identity)
                   out_of(c->args), pb_first_difference(identity, before));
     json_decref(before);
     size_t found = 0;
-    for (size_t part = 0; part < json_array_size(c->parts); part++) {
-        json_t *result = pb_campaign_wants(c, part) ? load(c, name_of(part).text) : NULL;
-        found += result && json_array_set_new(c->parts, part, result) == 0;
-    }
+    DIR *folder = opendir(c->progress);
+    for (const struct dirent *entry = folder ? readdir(folder) : NULL; entry;
+         entry = readdir(folder))
+        found += load_parts(c, entry->d_name);
+    if (folder)
+        closedir(folder);
     pb_notice("resuming after %zu finished parts", found);
     return true;
 }
@@ -124,7 +147,7 @@ static bool resume(const pb_campaign *c, const json_t *identity)
 pb_campaign pb_campaign_open(const pb_campaign_kind *kind, const pb_arguments *args,
                              json_t *settings, size_t parts)
 {
-    pb_campaign c = {kind, args, settings, json_array(), .started = omp_get_wtime()};
+    pb_campaign c = {kind, args, settings, json_array(), json_object(), .started = omp_get_wtime()};
     pb_error error;
     read_shard(&c);
     pb_require(pb_folder_check(out_of(args), &error), &error);
@@ -165,10 +188,15 @@ void pb_campaign_record(pb_campaign *c, size_t part, json_t *result)
 {
 #pragma omp critical(pb_campaign)
     {
-        save(c, name_of(part).text, pb_require_memory(result));
+        char key[32];
+        snprintf(key, sizeof key, "%zu", part);
+        json_object_set(c->unsaved, key, pb_require_memory(result));
         json_array_set_new(c->parts, part, result);
         c->done++;
-        show_progress(c);
+        if (omp_get_wtime() - c->saved > SAVE_INTERVAL) {
+            save_parts(c);
+            show_progress(c);
+        }
     }
 }
 
@@ -197,10 +225,12 @@ pb_exit pb_campaign_close(pb_campaign *c)
     pb_error error;
     if (c->done > 0 && pb_is_terminal(stderr))
         fputs("\r\033[K", stderr);
+    save_parts(c);
     json_t *document = document_of(c);
     FILE *result =
         pb_folder_file(&out, "result.json"); /* the first to be composed is the last to appear */
     c->kind->compose(&out, document);
+    pb_write_page(pb_folder_file(&out, "report.html"), document, c->kind->page, out.path);
     pb_json_write(result, document);
     const pb_status written = pb_folder_commit(&out, &error);
     if (!pb_print_json(c->args, document)) {
@@ -215,6 +245,7 @@ pb_exit pb_campaign_close(pb_campaign *c)
     json_decref(document);
     json_decref(c->settings);
     json_decref(c->parts);
+    json_decref(c->unsaved);
     free(c->progress);
     pb_require(written, &error);
     return status;

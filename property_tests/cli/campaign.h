@@ -10,22 +10,25 @@ typedef struct {
     const char *command;
     /* Adds its keys to a document that holds "settings". A part that is not there is null. */
     void (*assemble)(json_t *document, const json_t *parts);
-    /* Composes every file but result.json, and may note their paths in the document. */
+    /* Composes every file but result.json and report.html, and may note their paths in the
+     * document. */
     void (*compose)(pb_folder *out, json_t *document);
     void (*print)(FILE *file, const json_t *document);
-    pb_exit (*status)(const json_t *document); /* NULL for PB_EXIT_OK */
+    void (*page)(FILE *file, const json_t *document); /* the body of report.html */
+    pb_exit (*status)(const json_t *document);        /* NULL for PB_EXIT_OK */
 } pb_campaign_kind;
 
-extern const pb_campaign_kind pb_verify_campaign, pb_search_campaign;
+extern const pb_campaign_kind pb_verify_campaign, pb_search_campaign, pb_stability_campaign,
+    pb_buffers_campaign;
 
 typedef struct {
     const pb_campaign_kind *kind;
     const pb_arguments *args;
-    json_t *settings, *parts;
+    json_t *settings, *parts, *unsaved;
     size_t shard, shards; /* from 0; no shards at all is 0 */
     size_t to_do, done;
     char *progress; /* the folder of saved parts */
-    double started;
+    double started, saved;
 } pb_campaign;
 
 /* {"command", "version", "seed"}, for a command to add what else decides its result. */

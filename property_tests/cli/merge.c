@@ -8,6 +8,8 @@
 static const pb_campaign_kind *const kinds[] = {
     &pb_verify_campaign,
     &pb_search_campaign,
+    &pb_stability_campaign,
+    &pb_buffers_campaign,
 };
 
 static const json_t *shard_of(const json_t *document)

@@ -23,12 +23,6 @@ typedef struct {
     pb_campaign campaign;
 } trial;
 
-static void put_if_given(json_t *settings, const char *key, const char *text)
-{
-    if (text)
-        pb_json_put(settings, key, pb_json_text(text));
-}
-
 static void load_tables(trial *t, const pb_arguments *args, json_t *settings)
 {
     const pb_scaling scaling = pb_flag_scaling(args, PB_SCALE_UNIT);
@@ -36,7 +30,8 @@ static void load_tables(trial *t, const pb_arguments *args, json_t *settings)
     pb_error error;
     size_t k = 0;
     pb_json_put(settings, "data", described);
-    put_if_given(settings, "scale", scaling == PB_SCALE_UNIT ? NULL : pb_scaling_names[scaling]);
+    pb_json_put_if_given(settings, "scale",
+                         scaling == PB_SCALE_UNIT ? NULL : pb_scaling_names[scaling]);
     for (; pb_flag_at(args, "data", k); k++) {
         if (k == MOST_TABLES)
             pb_refuse("--data may be given at most %d times", MOST_TABLES);
@@ -103,11 +98,11 @@ static json_t *settings_of(const trial *t, const pb_campaign_kind *kind, const p
 {
     json_t *settings = pb_settings_for(kind, args), *records = json_array(),
            *plugins = json_array();
-    put_if_given(settings, "effort", pb_effort_names[t->plan.effort]);
-    put_if_given(settings, "task", t->plan.task);
-    put_if_given(settings, "loss", t->plan.loss);
-    put_if_given(settings, "bound", t->plan.bound);
-    put_if_given(settings, "line", t->plan.line);
+    pb_json_put_if_given(settings, "effort", pb_effort_names[t->plan.effort]);
+    pb_json_put_if_given(settings, "task", t->plan.task);
+    pb_json_put_if_given(settings, "loss", t->plan.loss);
+    pb_json_put_if_given(settings, "bound", t->plan.bound);
+    pb_json_put_if_given(settings, "line", t->plan.line);
     pb_json_put(settings, "cold", json_boolean(t->plan.mode == PB_SEARCH_COLD));
     pb_json_put(settings, "fail_fast", json_boolean(t->plan.fail_fast));
     for (size_t k = 0; k < t->claims.count; k++)

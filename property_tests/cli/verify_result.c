@@ -60,7 +60,7 @@ static pb_exit status(const json_t *document)
     return PB_EXIT_BAD_INPUT;
 }
 
-const pb_campaign_kind pb_verify_campaign = {"verify", assemble, compose, pb_print_verdicts,
-                                             status};
-const pb_campaign_kind pb_search_campaign = {"search", assemble, compose, pb_print_verdicts,
-                                             status};
+const pb_campaign_kind pb_verify_campaign = {
+    "verify", assemble, compose, pb_print_verdicts, pb_write_verdicts_page, status};
+const pb_campaign_kind pb_search_campaign = {
+    "search", assemble, compose, pb_print_verdicts, pb_write_verdicts_page, status};

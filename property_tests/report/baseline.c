@@ -8,8 +8,7 @@ static bool is_caught(const json_t *controls, const char *name)
     size_t k;
     const json_t *control;
     json_array_foreach (json_object_get(controls, "each"), k, control)
-        if (strcmp(pb_json_get_text(control, "name"), name) == 0 &&
-            strcmp(pb_json_get_text(control, "result"), "caught") == 0)
+        if (pb_json_is(control, "name", name) && pb_json_is(control, "result", "caught"))
             return true;
     return false;
 }

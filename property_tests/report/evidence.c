@@ -1,6 +1,7 @@
 /* A witness or a failure, laid out to be checked by hand. */
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "property_tests/report/text.h"
@@ -15,12 +16,12 @@ static const json_t *named(const json_t *array, const char *name)
     size_t k;
     const json_t *item;
     json_array_foreach (array, k, item)
-        if (strcmp(pb_json_get_text(item, "name"), name) == 0)
+        if (pb_json_is(item, "name", name))
             return item;
     return NULL;
 }
 
-static bool mentions(const char *formula, const char *name)
+bool pb_mentions(const char *formula, const char *name)
 {
     for (const char *at = strstr(formula, name); at; at = strstr(at + 1, name)) {
         const unsigned char before = at > formula ? (unsigned char)at[-1] : ' ',
@@ -43,8 +44,8 @@ static void write_quantities(FILE *file, const json_t *sides, const json_t *line
     json_t *value;
     size_t shown = 0;
     json_object_foreach (json_object_get(sides, "quantities"), name, value)
-        if (mentions(pb_json_get_text(line, "lhs"), name) ||
-            mentions(pb_json_get_text(line, "rhs"), name) || mentions(bound, name) ||
+        if (pb_mentions(pb_json_get_text(line, "lhs"), name) ||
+            pb_mentions(pb_json_get_text(line, "rhs"), name) || pb_mentions(bound, name) ||
             strcmp(name, "step") == 0 || strcmp(name, "i") == 0 || strcmp(name, "j") == 0) {
             fputs(shown == 0 ? "  with     " : shown % 4 == 0 ? ",\n           " : ", ", file);
             pb_write_plain(file, name);
@@ -62,7 +63,7 @@ void pb_write_sides(FILE *file, const json_t *sides, const json_t *record, const
     write_side(file, "lhs", pb_json_get_number(sides, "lhs"), pb_json_get_text(line, "lhs"));
     write_side(file, "rhs", pb_json_get_number(sides, "rhs"),
                *bound ? bound : pb_json_get_text(line, "rhs"));
-    if (mentions(bound, "rhs")) {
+    if (pb_mentions(bound, "rhs")) {
         fputs("  where    rhs = ", file);
         pb_write_wrapped(file, pb_json_get_text(line, "rhs"), 17, 17);
     }
@@ -75,7 +76,7 @@ void pb_write_sides(FILE *file, const json_t *sides, const json_t *record, const
                 pb_json_get_number(rung, "size"), pb_json_get_number(rung, "value"),
                 pb_json_get_number(rung, "error"));
     const size_t runs = pb_json_get_count(sides, "runs");
-    const bool exact = strcmp(pb_json_get_text(sides, "method"), "exact") == 0;
+    const bool exact = pb_json_is(sides, "method", "exact");
     fprintf(file, "  method   %s", pb_json_get_text(sides, "method"));
     if (runs > 1)
         fprintf(file, ", over %zu %s", runs, exact ? "paths" : "runs");
@@ -149,8 +150,7 @@ void pb_write_rerun(FILE *file, const json_t *claim, const json_t *settings)
     static const char *const flags[] = {"seed", "effort", "bound", "line", "task", "loss", "scale"};
     size_t k;
     const json_t *data;
-    fprintf(file, "pairbound %s ",
-            strcmp(pb_json_get_text(settings, "command"), "search") == 0 ? "search" : "verify");
+    fprintf(file, "pairbound %s ", pb_json_is(settings, "command", "search") ? "search" : "verify");
     pb_write_shell(file, pb_json_get_text(claim, "id"));
     for (k = 0; k < sizeof flags / sizeof *flags; k++)
         write_flag(file, flags[k], pb_json_get_text(settings, flags[k]));
@@ -165,7 +165,7 @@ static void write_missed_controls(FILE *file, const json_t *claim)
     size_t k;
     const json_t *control;
     json_array_foreach (json_object_get(json_object_get(claim, "controls"), "each"), k, control) {
-        if (strcmp(pb_json_get_text(control, "result"), "missed") != 0)
+        if (!pb_json_is(control, "result", "missed"))
             continue;
         fputs("  missed   the control \"", file);
         pb_write_plain(file, pb_json_get_text(control, "name"));
@@ -218,15 +218,19 @@ void pb_write_evidence(FILE *file, const json_t *claim, const json_t *settings)
     fputc('\n', file);
 }
 
-char *pb_capture(void (*write)(FILE *, const json_t *, const json_t *), const json_t *claim,
-                 const json_t *settings)
+void pb_write_as_xml(FILE *file, void (*write)(FILE *, const json_t *, const json_t *),
+                     const json_t *claim, const json_t *settings)
 {
     char *text = NULL;
     size_t size = 0;
-    FILE *file = open_memstream(&text, &size);
-    if (file) {
-        write(file, claim, settings);
-        fclose(file);
+    FILE *plain = open_memstream(&text, &size);
+    if (!plain)
+        return;
+    write(plain, claim, settings);
+    fclose(plain);
+    for (char *rest = text; rest;) {
+        pb_write_xml(file, strsep(&rest, "\n"));
+        fputs(rest ? "\n" : "", file);
     }
-    return text;
+    free(text);
 }

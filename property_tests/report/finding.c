@@ -127,12 +127,8 @@ static json_t *points_to_json(const pb_finding *f)
         if (line->verdict == PB_INAPPLICABLE || line->verdict == PB_ERROR ||
             json_array_size(json_object_get(points, origin)) == MOST_POINTS)
             continue;
-        if (!json_object_get(points, origin))
-            pb_json_put(points, origin, json_array());
-        json_array_append_new(json_object_get(points, origin),
-                              rough(tail ? line->probability : line->lhs));
-        json_array_append_new(json_object_get(points, origin),
-                              rough(tail ? line->delta : line->rhs));
+        pb_json_append(points, origin, rough(tail ? line->probability : line->lhs));
+        pb_json_append(points, origin, rough(tail ? line->delta : line->rhs));
     }
     return points;
 }

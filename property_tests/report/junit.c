@@ -1,5 +1,4 @@
 /* One JUnit test case a claim, or a check of an audit. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "property_tests/report/text.h"
@@ -12,16 +11,6 @@ static const char *element_of(const json_t *item)
         return strcmp(verdict, "error") == 0 ? "error" : "failure";
     return strcmp(verdict, "inapplicable") == 0 || strcmp(verdict, "inconclusive") == 0 ? "skipped"
                                                                                         : "";
-}
-
-static void write_evidence(FILE *file, const json_t *claim, const json_t *settings)
-{
-    char *text = pb_capture(pb_write_evidence, claim, settings), *rest = text;
-    for (const char *line = strsep(&rest, "\n"); line && rest; line = strsep(&rest, "\n")) {
-        pb_write_xml(file, line);
-        fputc('\n', file);
-    }
-    free(text);
 }
 
 static void write_test_case(FILE *file, const json_t *item, const json_t *settings)
@@ -38,7 +27,7 @@ static void write_test_case(FILE *file, const json_t *item, const json_t *settin
                  pb_json_get_text(item, json_object_get(item, "message") ? "message" : "verdict"));
     fputs("\">", file);
     if (json_object_get(item, "record"))
-        write_evidence(file, item, settings);
+        pb_write_as_xml(file, pb_write_evidence, item, settings);
     fprintf(file, "</%s>\n    </testcase>\n", element);
 }
 

@@ -11,16 +11,10 @@ json_t *pb_claim_summary(const pb_claim *claim)
                      provenances[claim->provenance]);
 }
 
-static void put_if_given(json_t *object, const char *key, const char *text)
-{
-    if (text)
-        pb_json_put(object, key, pb_json_text(text));
-}
-
 static json_t *append_named(json_t *array, const char *name)
 {
     json_t *object = json_object();
-    put_if_given(object, "name", name);
+    pb_json_put_if_given(object, "name", name);
     json_array_append_new(array, object);
     return object;
 }
@@ -35,15 +29,15 @@ static void put_statement(json_t *record, const pb_claim *claim)
 {
     json_t *hypotheses = put_array(record, "hypotheses"), *lines = put_array(record, "lines");
     for (const pb_hypothesis *h = claim->hypotheses; h->name; h++)
-        put_if_given(append_named(hypotheses, h->name), "formula", h->formula);
+        pb_json_put_if_given(append_named(hypotheses, h->name), "formula", h->formula);
     for (const pb_line *line = claim->lines; line->lhs; line++) {
         json_t *object = append_named(lines, pb_line_name(line));
-        put_if_given(object, "lhs", line->lhs);
-        put_if_given(object, "relation", line->identity ? "=" : "<=");
-        put_if_given(object, "rhs", line->rhs);
-        put_if_given(object, "when", line->when);
-        put_if_given(object, "degenerate", line->degenerate);
-        put_if_given(object, "trivial", line->trivial);
+        pb_json_put_if_given(object, "lhs", line->lhs);
+        pb_json_put_if_given(object, "relation", line->identity ? "=" : "<=");
+        pb_json_put_if_given(object, "rhs", line->rhs);
+        pb_json_put_if_given(object, "when", line->when);
+        pb_json_put_if_given(object, "degenerate", line->degenerate);
+        pb_json_put_if_given(object, "trivial", line->trivial);
     }
 }
 
@@ -51,36 +45,37 @@ static void put_measure(json_t *record, const pb_measure *measure)
 {
     json_t *keys = put_array(record, "keys"), *quantities = put_array(record, "quantities");
     for (const pb_field *field = measure->fields; field->name; field++)
-        put_if_given(append_named(keys, field->name), "meaning", field->meaning);
+        pb_json_put_if_given(append_named(keys, field->name), "meaning", field->meaning);
     for (const pb_quantity *quantity = measure->quantities; quantity->name; quantity++)
-        put_if_given(append_named(quantities, quantity->name), "meaning", quantity->meaning);
+        pb_json_put_if_given(append_named(quantities, quantity->name), "meaning",
+                             quantity->meaning);
 }
 
 static void put_trials(json_t *record, const pb_claim *claim)
 {
     json_t *instances = put_array(record, "instances"), *controls = put_array(record, "controls");
     for (const pb_instance *const *instance = claim->instances; *instance; instance++)
-        put_if_given(append_named(instances, (*instance)->name), "effort",
-                     pb_effort_names[(*instance)->effort]);
+        pb_json_put_if_given(append_named(instances, (*instance)->name), "effort",
+                             pb_effort_names[(*instance)->effort]);
     for (const pb_control *control = claim->controls; control->name; control++) {
         json_t *object = append_named(controls, control->name);
-        put_if_given(object, "on", control->on->name);
-        put_if_given(object, "effort", pb_effort_names[control->on->effort]);
-        put_if_given(object, "fault",
-                     control->subject ? "code"
-                     : control->waive ? "hypothesis"
-                                      : "bound");
+        pb_json_put_if_given(object, "on", control->on->name);
+        pb_json_put_if_given(object, "effort", pb_effort_names[control->on->effort]);
+        pb_json_put_if_given(object, "fault",
+                             control->subject ? "code"
+                             : control->waive ? "hypothesis"
+                                              : "bound");
     }
 }
 
 json_t *pb_claim_record(const pb_claim *claim)
 {
     json_t *record = pb_claim_summary(claim);
-    put_if_given(record, "source", claim->source);
-    put_if_given(record, "statement", claim->statement);
-    put_if_given(record, "erratum", claim->erratum);
-    put_if_given(record, "repair", claim->repair);
-    put_if_given(record, "powerless", claim->powerless);
+    pb_json_put_if_given(record, "source", claim->source);
+    pb_json_put_if_given(record, "statement", claim->statement);
+    pb_json_put_if_given(record, "erratum", claim->erratum);
+    pb_json_put_if_given(record, "repair", claim->repair);
+    pb_json_put_if_given(record, "powerless", claim->powerless);
     put_statement(record, claim);
     put_measure(record, claim->measure);
     put_trials(record, claim);

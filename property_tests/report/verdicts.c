@@ -7,11 +7,6 @@
 #include "property_tests/cases/table.h"
 #include "property_tests/report/text.h"
 
-static bool has_verdict(const json_t *claim, const char *verdict)
-{
-    return strcmp(pb_json_get_text(claim, "verdict"), verdict) == 0;
-}
-
 pb_totals pb_totals_of(const json_t *document)
 {
     pb_totals t = {0};
@@ -22,11 +17,11 @@ pb_totals pb_totals_of(const json_t *document)
         const bool ok = pb_json_get_flag(claim, "ok");
         t.claims++;
         t.failed += !ok;
-        t.applied += !has_verdict(claim, "inapplicable");
-        t.held += has_verdict(claim, "holds");
-        t.refuted += ok && has_verdict(claim, "violated");
-        t.tight +=
-            has_verdict(claim, "holds") && pb_json_get_number(claim, "tightness") >= PB_TIGHT;
+        t.applied += !pb_json_is(claim, "verdict", "inapplicable");
+        t.held += pb_json_is(claim, "verdict", "holds");
+        t.refuted += ok && pb_json_is(claim, "verdict", "violated");
+        t.tight += pb_json_is(claim, "verdict", "holds") &&
+                   pb_json_get_number(claim, "tightness") >= PB_TIGHT;
         t.powerless += pb_json_get_flag(claim, "powerless");
         t.cases += pb_json_get_count(claim, "cases");
         t.undecided += pb_json_get_count(claim, "undecided");
@@ -74,11 +69,12 @@ void pb_write_power(FILE *file, const json_t *document)
 
 void pb_write_remarks(FILE *file, const json_t *claim)
 {
-    const bool ok = pb_json_get_flag(claim, "ok"), applies = !has_verdict(claim, "inapplicable");
+    const bool ok = pb_json_get_flag(claim, "ok"),
+               applies = !pb_json_is(claim, "verdict", "inapplicable");
     const char *remarks[] = {
-        !ok                              ? "FAILED"
-        : has_verdict(claim, "violated") ? "as expected"
-                                         : NULL,
+        !ok                                        ? "FAILED"
+        : pb_json_is(claim, "verdict", "violated") ? "as expected"
+                                                   : NULL,
         pb_json_get_flag(json_object_get(claim, "counterexample"), "certified") ? "certified"
                                                                                 : NULL,
         applies && pb_json_get_flag(claim, "powerless") ? "powerless" : NULL,
@@ -115,7 +111,8 @@ static cells cells_of(const json_t *claim)
 static void print_row(FILE *file, const json_t *claim, int width)
 {
     const cells row = cells_of(claim);
-    const bool decided = has_verdict(claim, "holds") || has_verdict(claim, "violated");
+    const bool decided =
+        pb_json_is(claim, "verdict", "holds") || pb_json_is(claim, "verdict", "violated");
     fprintf(file, "%-*s  ", width, pb_json_get_text(claim, "id"));
     pb_colour_on(file, !pb_json_get_flag(claim, "ok") ? PB_RED : decided ? PB_GREEN : PB_YELLOW);
     fprintf(file, "%-12s", pb_json_get_text(claim, "verdict"));
@@ -132,7 +129,7 @@ static void print_evidence(FILE *file, const json_t *claim, const json_t *settin
     pb_colour_on(file, PB_BOLD);
     fprintf(file, "%s: %s", pb_json_get_text(claim, "id"), pb_json_get_text(claim, "verdict"));
     pb_colour_on(file, PB_NO_COLOUR);
-    if (!has_verdict(claim, pb_json_get_text(claim, "expected")))
+    if (!pb_json_is(claim, "verdict", pb_json_get_text(claim, "expected")))
         fprintf(file, " (expected: %s)", pb_json_get_text(claim, "expected"));
     fputc('\n', file);
     pb_write_evidence(file, claim, settings);

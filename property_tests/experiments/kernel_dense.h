@@ -1,0 +1,181 @@
+/* Dense steps, a block at a time. With D_s = x - x' of step s, and w the iterate before the block,
+ *
+ *     u_s = <w, D_s> + sum_{r<s} c_r <D_r, D_s>,     w += sum_s c_s D_s,
+ *
+ * which is exact algebra. One sweep over the coordinates adds the block before and takes the inner
+ * products of this one, so w passes through the cache once for six steps. */
+#ifndef PB_KERNEL_DENSE_H
+#define PB_KERNEL_DENSE_H
+
+#include <string.h>
+
+#include "property_tests/experiments/kernel_sparse.h"
+
+/* Three steps by four vectors, with three broadcasts and one vector of w, fill 16 registers. */
+enum {
+    TRIO = 3,
+    ROWS = 2 * PB_BLOCK,
+    LINE = 8 /* doubles */
+};
+
+typedef double tile[PB_TILE];
+
+typedef struct {
+    const pb_point *row[ROWS]; /* the positive and the negative of each step */
+    const pb_point *next[ROWS];
+    size_t cursor[ROWS];       /* into a sparse row */
+    const double *ahead[ROWS]; /* what the next tile will read */
+    vector u[PB_BLOCK][VECTORS], c[PB_BLOCK][VECTORS], gram[PB_BLOCK][PB_BLOCK];
+} block;
+
+/* Coordinates start..start+length-1 of a row: in place if it holds them all, else in `spare`. */
+INLINE const double *span(block *b, size_t r, size_t start, size_t length, double *spare)
+{
+    const pb_point *z = b->row[r];
+    if (!z->index && start + length <= z->count)
+        return z->value + start;
+    memset(spare, 0, sizeof(tile));
+    if (!z->index && start < z->count)
+        memcpy(spare, z->value + start, (z->count - start) * sizeof *spare);
+    size_t k = b->cursor[r];
+    for (; z->index && k < z->count && z->index[k] < start + length; k++)
+        spare[z->index[k] - start] = z->value[k];
+    b->cursor[r] = k;
+    return spare;
+}
+
+/* Writes D for three steps, and adds their inner products with each other. */
+INLINE void subtract(block *b, size_t first, tile *D, size_t start, size_t length)
+{
+    tile spare[2 * TRIO];
+    const double *x[2 * TRIO];
+    for (size_t r = 0; r < PB_BLOCK; r++)
+        x[r] = span(b, 2 * first + r, start, length, spare[r]);
+    vector g10 = b->gram[first + 1][first], g20 = b->gram[first + 2][first],
+           g21 = b->gram[first + 2][first + 1];
+    for (size_t k = 0; k < length; k += PB_STEP_SIZES) {
+        vector dx[TRIO];
+        UNROLLED for (size_t s = 0; s < TRIO; s++) * (vector *)&D[first + s][k] = dx[s] =
+            *(const vector *)&x[2 * s][k] - *(const vector *)&x[2 * s + 1][k];
+        g10 = madd(dx[1], dx[0], g10), g20 = madd(dx[2], dx[0], g20), g21 = madd(dx[2], dx[1], g21);
+    }
+    b->gram[first + 1][first] = g10, b->gram[first + 2][first] = g20,
+                    b->gram[first + 2][first + 1] = g21;
+}
+
+INLINE void cross(block *b, tile *D, size_t length)
+{
+    vector g[TRIO * TRIO];
+    UNROLLED for (size_t e = 0; e < sizeof g / sizeof *g; e++) g[e] =
+        b->gram[TRIO + e / TRIO][e % TRIO];
+    for (size_t k = 0; k < length; k += PB_STEP_SIZES)
+        UNROLLED for (size_t e = 0; e < sizeof g / sizeof *g; e++) g[e] =
+            madd(*(vector *)&D[TRIO + e / TRIO][k], *(vector *)&D[e % TRIO][k], g[e]);
+    UNROLLED for (size_t e = 0; e < sizeof g / sizeof *g; e++) b->gram[TRIO + e / TRIO][e % TRIO] =
+        g[e];
+}
+
+/* With `adding`, w += sum_s held_s D_s; without, held_s += <w, D_s>. Either way the loop is bound
+ * by arithmetic, so it also fetches a quarter of the next tile's rows. */
+INLINE void multiply(vector *w, vector (*held)[VECTORS], tile *D, size_t length,
+                     const double *const *ahead, bool adding)
+{
+    vector a[TRIO * VECTORS];
+    UNROLLED for (size_t e = 0; e < sizeof a / sizeof *a; e++) a[e] =
+        held[e / VECTORS][e % VECTORS];
+    for (size_t line = 0; line < length; line += LINE) {
+        UNROLLED for (size_t r = 0; r < TRIO; r++) __builtin_prefetch(ahead[r] + line);
+        _Pragma("GCC unroll 1") for (size_t k = line; k < line + LINE; k++, w += VECTORS)
+        {
+            const vector x0 = all(D[0][k]), x1 = all(D[1][k]), x2 = all(D[2][k]);
+            UNROLLED for (size_t v = 0; v < VECTORS; v++)
+            {
+                vector *a0 = a + v, *a1 = a0 + VECTORS, *a2 = a1 + VECTORS, at = w[v];
+                IN_A_REGISTER(at);
+                if (adding)
+                    w[v] = madd(x2, *a2, madd(x1, *a1, madd(x0, *a0, at)));
+                else
+                    *a0 = madd(x0, at, *a0), *a1 = madd(x1, at, *a1), *a2 = madd(x2, at, *a2);
+            }
+        }
+    }
+    UNROLLED for (size_t e = 0; !adding && e < sizeof a / sizeof *a; e++)
+        held[e / VECTORS][e % VECTORS] = a[e];
+}
+
+INLINE void look_ahead(block *b, size_t start, size_t d, const double *anywhere)
+{
+    for (size_t r = 0; r < ROWS; r++) {
+        const pb_point *z = start < d ? b->row[r] : b->next[r];
+        const size_t from = start >= d ? 0 : z->index ? b->cursor[r] : start;
+        b->ahead[r] = from < z->count ? z->value + from : anywhere;
+    }
+}
+
+static void sweep(pb_lanes *lanes, block *b)
+{
+    memset(b->u, 0, sizeof b->u), memset(b->gram, 0, sizeof b->gram),
+        memset(b->cursor, 0, sizeof b->cursor);
+    for (size_t start = 0; start < lanes->d; start += PB_TILE) {
+        const size_t left = lanes->d - start,
+                     length = left < PB_TILE ? (left + LINE - 1) / LINE * LINE : PB_TILE;
+        vector *w = (vector *)lanes->w + VECTORS * start;
+        tile *D = (tile *)(lanes->room + PB_BLOCK * start);
+        look_ahead(b, start + PB_TILE, lanes->d, lanes->room);
+        for (size_t first = 0; first < PB_BLOCK; first += TRIO)
+            multiply(w, b->c + first, D + first, length, b->ahead + first, true);
+        for (size_t first = 0; first < PB_BLOCK; first += TRIO)
+            subtract(b, first, D, start, length);
+        cross(b, D, length);
+        for (size_t first = 0; first < PB_BLOCK; first += TRIO)
+            multiply(w, b->u + first, D + first, length, b->ahead + PB_BLOCK + first, false);
+    }
+}
+
+static void solve(pb_lanes *lanes, block *b, size_t count, loss_total *total)
+{
+    memset(b->c, 0, sizeof b->c);
+    for (size_t s = 0; s < count; s++) {
+        vector u[VECTORS] = {b->u[s][0], b->u[s][1], b->u[s][2], b->u[s][3]};
+        for (size_t r = 0; r < s; r++) {
+            const vector g = b->gram[s][r], product = all((g[0] + g[1]) + (g[2] + g[3]));
+            UNROLLED for (size_t v = 0; v < VECTORS; v++) u[v] = madd(product, b->c[r][v], u[v]);
+        }
+        weigh(u, lanes, total);
+        memcpy(b->c[s], u, sizeof u);
+    }
+}
+
+/* Past the last pair the rows are 0. */
+INLINE void take_rows(const pb_point **row, const pb_active_pair *pairs, size_t first, size_t count)
+{
+    static const pb_point origin = {0};
+    for (size_t s = 0; s < PB_BLOCK; s++) {
+        row[2 * s] = first + s < count ? pairs[first + s].positive : &origin;
+        row[2 * s + 1] = first + s < count ? pairs[first + s].negative : &origin;
+        __builtin_prefetch(row[2 * s]), __builtin_prefetch(row[2 * s + 1]);
+    }
+}
+
+static void steps(pb_lanes *lanes, const pb_active_pair *pairs, size_t count)
+{
+    if (!lanes->room) {
+        sparse_steps(lanes, pairs, count);
+        return;
+    }
+    loss_total total = {.product = all(1)};
+    __attribute__((aligned(64))) block b = {0};
+    for (size_t first = 0; first < count + PB_BLOCK; first += PB_BLOCK) {
+        take_rows(b.row, pairs, first, count);
+        take_rows(b.next, pairs, first + PB_BLOCK, count);
+        sweep(lanes, &b);
+        solve(lanes, &b,
+              first >= count             ? 0
+              : count - first < PB_BLOCK ? count - first
+                                         : PB_BLOCK,
+              &total);
+    }
+    settle(&total, lanes);
+}
+
+#endif
