@@ -31,7 +31,7 @@ typedef struct {
 
 size_t pb_erm_room(const pb_objective *H)
 {
-    return (2 * MEMORY + 5) * pb_dimension(&H->model) + 2 * H->S.n;
+    return (2 * MEMORY + 5) * pb_dimension(&H->model) + pb_objective_room(H);
 }
 
 static void evaluate(descent *run, iterate *x)

@@ -8,7 +8,7 @@
 #include "core/solver/objective.h"
 
 /* The run ends at a gap of `tolerance` times H at the start, after `passes` over the pairs, or when
- * rounding stops its progress. */
+ * rounding stops its progress, which on a kink is at a gap of about 1e-11. */
 typedef struct {
     double tolerance;
     size_t passes;
@@ -23,7 +23,7 @@ typedef struct {
     size_t passes;
 } pb_erm_result;
 
-/* The numbers that `work` must have room for. It depends only on S.n and the dimension. */
+/* The numbers that `work` must have room for. It depends only on the sizes of S and w. */
 size_t pb_erm_room(const pb_objective *H);
 
 /* Starts from w and leaves the result there. It allocates nothing. */

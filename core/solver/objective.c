@@ -34,73 +34,125 @@ double pb_total_pair_mass(const pb_objective *H)
     return total * (total - !H->independent);
 }
 
-/* If phi = x - x', a pass needs each row only twice: for its score, and to add its share of the
- * gradient. Both are taken against the first row, so that errors scale with the spread of x. */
+size_t pb_objective_room(const pb_objective *H)
+{
+    return 2 * H->S.n + 2 * H->S.d;
+}
+
+/* Two feature maps split over the rows, which saves a factor d. With a = x - x_1 and b = x' - x_1,
+ *
+ *     x - x' = a - b,     (x - x')(x - x')^T = a a^T + b b^T - (a b^T + b a^T).
+ *
+ * So each row has its own score and its own share of the gradient. They are taken against the first
+ * row, so that errors scale with the spread of x and not with its size. */
 typedef struct {
     const pb_objective *H;
     const double *w;
     double width, *gradient;
-    double *score, *share; /* [S.n]; NULL for any other phi */
+    bool difference, outer;
+    double *own, *share; /* [S.n] */
+    double *Wa, *sum_b;  /* [d] for the cross terms of one row: (W + W^T) a, and the weighted b */
 } pass;
 
-/* The pairs (z_i, z_j) for every j, by mass and without the ridge. */
-static pb_minorant add_row(const pass *p, size_t i)
+static double score_of(const pass *p, size_t i, size_t j)
+{
+    const pb_point *z = p->H->S.z;
+    if (p->difference)
+        return p->own[i] - p->own[j];
+    if (p->outer)
+        return p->own[i] + p->own[j] - pb_difference_dot(p->Wa, &z[j], z);
+    return p->H->model.task->phi->score(p->w, p->H->S.d, &z[i], &z[j]);
+}
+
+static void add_feature(const pass *p, double weight, size_t i, size_t j)
+{
+    const pb_point *z = p->H->S.z;
+    p->share[i] += weight;
+    p->share[j] += p->outer ? weight : -weight;
+    if (p->outer)
+        pb_difference_add(p->sum_b, weight, &z[j], z);
+    else if (!p->difference)
+        p->H->model.task->phi->add(p->gradient, p->H->S.d, weight, &z[i], &z[j]);
+}
+
+static void open_cross_terms(const pass *p, size_t i)
+{
+    const pb_point *z = p->H->S.z;
+    const size_t d = p->H->S.d;
+    pb_zero(p->sum_b, d);
+    for (size_t k = 0; k < d; k++)
+        p->Wa[k] = pb_difference_dot(p->w + k * d, &z[i], z);
+    for (pb_difference a = {.z = &z[i], .z2 = z}; pb_difference_next(&a);)
+        pb_axpy(p->Wa, a.value, p->w + a.coordinate * d, d);
+}
+
+static void close_cross_terms(const pass *p, size_t i)
+{
+    const pb_point *z = p->H->S.z;
+    const size_t d = p->H->S.d;
+    for (size_t k = 0; k < d; k++)
+        pb_difference_add(p->gradient + k * d, -p->sum_b[k], &z[i], z);
+    for (pb_difference a = {.z = &z[i], .z2 = z}; pb_difference_next(&a);)
+        pb_axpy(p->gradient + a.coordinate * d, -a.value, p->sum_b, d);
+}
+
+/* Adds the pairs (z_i, z_j) for every j, by mass and without the ridge. */
+static void add_row(pb_minorant *sum, const pass *p, size_t i)
 {
     const pb_model *model = &p->H->model;
-    const pb_feature_map *phi = model->task->phi;
     const pb_point *z = p->H->S.z;
     pb_minorant row = {0};
+    if (p->outer)
+        open_cross_terms(p, i);
     for (size_t j = 0; j < p->H->S.n; j++) {
         const double mass = pb_pair_mass(p->H, i, j);
-        const pb_pairing pairing = mass > 0 ? model->task->pairing(&z[i], &z[j]) : (pb_pairing){0};
-        if (!pairing.active)
+        const pb_pairing pairing = model->task->pairing(&z[i], &z[j]);
+        if (!pairing.active || mass == 0)
             continue;
-        const double score =
-            p->score ? p->score[i] - p->score[j] : phi->score(p->w, model->d, &z[i], &z[j]);
-        const double u = pairing.offset + pairing.sign * score;
+        const double u = pairing.offset + pairing.sign * score_of(p, i, j);
         const pb_tangent tangent = pb_tangent_at(model->g, u, p->width);
-        const double a = mass * tangent.slope * pairing.sign;
         row.value += mass * model->g->value(u);
         row.slack += mass * tangent.slack;
-        if (p->share) {
-            p->share[i] += a;
-            p->share[j] -= a;
-        } else if (a != 0)
-            phi->add(p->gradient, model->d, a, &z[i], &z[j]);
+        add_feature(p, mass * tangent.slope * pairing.sign, i, j);
     }
-    return row;
+    if (p->outer)
+        close_cross_terms(p, i);
+    sum->value += row.value;
+    sum->slack += row.slack;
 }
 
 pb_minorant pb_objective_at(double *gradient, const pb_objective *H, const double *w, double width,
                             double *work)
 {
-    const size_t n = H->S.n, dimension = pb_dimension(&H->model);
-    const pb_point *z = H->S.z;
-    pass p = {H, w, width, .gradient = gradient};
+    const size_t n = H->S.n, d = H->S.d, dimension = pb_dimension(&H->model);
+    const pb_feature_map *phi = H->model.task->phi;
+    const pass p = {H,
+                    w,
+                    width,
+                    gradient,
+                    phi == &pb_difference_map,
+                    phi == &pb_outer_map,
+                    work,
+                    work + n,
+                    work + 2 * n,
+                    work + 2 * n + d};
+    const size_t split_rows = p.difference || p.outer ? n : 0;
+    pb_minorant sum = {0};
     pb_zero(gradient, dimension);
-    if (H->model.task->phi == &pb_difference_map) {
-        p.score = work;
-        p.share = work + n;
-        pb_zero(p.share, n);
-        for (size_t i = 0; i < n; i++)
-            p.score[i] = pb_row_mass(H, i) > 0 ? pb_difference_dot(w, &z[i], z) : 0;
-    }
-    double value = 0, slack = 0;
-    for (size_t i = 0; i < n; i++) {
-        const pb_minorant row = pb_row_mass(H, i) > 0 ? add_row(&p, i) : (pb_minorant){0};
-        value += row.value;
-        slack += row.slack;
-    }
-    for (size_t i = 0; p.share && i < n; i++)
-        if (p.share[i] != 0)
-            pb_difference_add(gradient, p.share[i], &z[i], z);
+    pb_zero(p.share, n);
+    for (size_t i = 0; i < split_rows; i++)
+        p.own[i] = phi->score(w, d, &H->S.z[i], H->S.z);
+    for (size_t i = 0; i < n; i++)
+        add_row(&sum, &p, i);
+    for (size_t i = 0; i < split_rows; i++)
+        phi->add(gradient, d, p.share[i], &H->S.z[i], H->S.z);
 
     const double total = pb_total_pair_mass(H);
-    value = value / total + pb_ridge(&H->model, w);
+    double value = sum.value / total + pb_ridge(&H->model, w);
     for (size_t k = 0; k < dimension; k++) {
         const double away = w[k] - (H->centre ? H->centre[k] : 0);
         value += H->lambda / 2 * away * away;
         gradient[k] = gradient[k] / total + H->model.sigma * w[k] + H->lambda * away;
     }
-    return (pb_minorant){value, slack / total};
+    return (pb_minorant){value, sum.slack / total};
 }

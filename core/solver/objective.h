@@ -41,7 +41,9 @@ double pb_row_mass(const pb_objective *H, size_t i);
 double pb_pair_mass(const pb_objective *H, size_t i, size_t j); /* p_ij times their total */
 double pb_total_pair_mass(const pb_objective *H);
 
-/* One pass over the pairs, with tangents of that width. `work` has room for 2 S.n numbers. */
+size_t pb_objective_room(const pb_objective *H); /* the numbers in `work` */
+
+/* One pass over the pairs, with tangents of that width. */
 pb_minorant pb_objective_at(double *gradient, const pb_objective *H, const double *w, double width,
                             double *work);
 

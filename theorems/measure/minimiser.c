@@ -27,7 +27,11 @@ static bool is_smooth(const pb_objective *H)
 double pb_pass_cost(const pb_objective *H)
 {
     const double n = (double)H->S.n, step = pb_step_cost(&H->model);
-    return 60 + (H->model.task->phi == &pb_difference_map ? n * (step + 15 * n) : n * n * step);
+    const pb_feature_map *phi = H->model.task->phi;
+    const double pair = phi == &pb_difference_map ? 15
+                        : phi == &pb_outer_map    ? 30 + (double)H->S.d
+                                                  : step;
+    return 60 + n * (phi == &pb_outer_map ? 3 * step : step) + n * n * pair;
 }
 
 /* A loss of one margin can be strongly convex only on the line. */
@@ -83,9 +87,9 @@ static allowance rounding_at(const pb_minimiser *minimiser, const double *w)
     const size_t dimension = pb_dimension(&H->model);
     const double R = pb_norm(w, dimension), kappa = minimiser->kappa, n = (double)H->S.n;
     const double away = R + (H->centre ? pb_norm(H->centre, dimension) : 0);
-    const double terms = H->model.task->phi == &pb_difference_map ? n : n * n;
+    const double terms = H->model.task->phi == &pb_difference_map ? n : n * (n + 4);
     return (allowance){
-        (6 + n) * pb_loss_rounding(&H->model, kappa, R) +
+        (8 + n) * pb_loss_rounding(&H->model, kappa, R) +
             pb_rounding(H->lambda * away * away, (double)dimension),
         (6 + terms) * pb_gradient_rounding(&H->model, kappa, R) + pb_rounding(H->lambda * away, 4),
     };
