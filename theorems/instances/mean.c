@@ -59,6 +59,7 @@ void pb_mean(pb_case *c)
 {
     const double p = pb_case_number(c, "p");
     pb_case_set_word(c, "task", "mean");
+    pb_case_set(c, "sigma", 0);
     pb_case_add_1d(c, "population", 0, 1, p);
     pb_case_add_1d(c, "population", 0, -1, 1 - p);
 }

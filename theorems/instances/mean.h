@@ -8,7 +8,7 @@
 
 #include "theorems/case.h"
 
-/* A population in which the label is +1 with the probability of the setting "p". */
+/* A population in which the label is +1 with the probability of the setting "p"; no ridge. */
 void pb_mean(pb_case *c);
 
 #endif

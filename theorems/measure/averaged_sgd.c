@@ -67,8 +67,7 @@ static void estimate_by_solver(learner *A, pb_trial trial, double R)
 
 static pb_spread draw_moments(learner *A, pb_source *source)
 {
-    if (!pb_is_affine(&A->sgd.model))
-        pb_inapplicable(A->lab, "exact moments need a quadratic loss and a single weight");
+
     pb_draw_strong(&A->problem, source);
     return pb_affine_average(A->lab->subject, &A->problem.F_S.H, &A->sgd.schedule, A->T);
 }
@@ -119,7 +118,7 @@ static void measure(pb_lab *lab)
     const double R = radius(&A.problem);
     pb_trial trial = pb_strong_trial(&A.problem, pb_admit_strong(lab, &A.problem, R));
     trial.context = &A;
-    if (pb_choice(lab, "method") == 0)
+    if (pb_choice(lab, "method") == 0 || !pb_is_affine(&model))
         estimate_by_solver(&A, trial, R);
     else
         estimate_by_moments(&A, trial);
@@ -131,7 +130,8 @@ const pb_measure pb_measure_averaged_sgd = {
                PB_SIZED_FIELD(PB_COUNT, "n", "the size of S", 2, 20, 200),
                PB_SIZED_FIELD(PB_COUNT, "T", "the number of iterates", 2, 4, 100),
                {.name = "method",
-                .meaning = "run the solver, or on a quadratic with one weight follow its moments",
+                .meaning = "run the solver, or follow its exact moments if the loss is a quadratic "
+                           "of one weight",
                 .type = PB_WORD,
                 .words = methods}},
     .quantities = {PB_STRONG_QUANTITIES},
@@ -168,6 +168,8 @@ static void climb_rung(pb_lab *lab, const pb_model *model)
 static void measure_ladder(pb_lab *lab)
 {
     pb_model model = pb_model_of(lab);
+    if (!pb_is_affine(&model))
+        pb_inapplicable(lab, "exact moments need a quadratic loss and a single weight");
     for (size_t rung = 0; rung < pb_count(lab, "rungs"); rung++) {
         climb_rung(lab, &model);
         model.sigma /= 2;

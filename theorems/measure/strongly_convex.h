@@ -19,7 +19,7 @@ extern const pb_measure pb_measure_near_minimiser; /* A(S) is affine in w_S */
 #define PB_STRONG_FIELDS \
     PB_TASK_FIELD, PB_LOSS_FIELD, \
     {.name = "sigma", .meaning = "the ridge: every pair pays (sigma/2)|w|^2", .type = PB_REAL, \
-     .domain = PB_NONNEGATIVE, .optional = true, .from = 0.1, .to = 10, .kappa_power = 2}, \
+     .domain = PB_NONNEGATIVE, .from = 0.1, .to = 10, .kappa_power = 2}, \
     PB_SIZED_FIELD(PB_POPULATION, "population", "the law of an example", 2, 2, 12)
 
 #define PB_STRONG_CONSTANTS \
