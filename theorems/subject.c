@@ -34,3 +34,11 @@ void pb_subject_offer(const pb_subject *subject, pb_buffer *buffer, pb_source *s
 {
     (subject->offer ? subject->offer : pb_buffer_offer)(buffer, source);
 }
+
+pb_status pb_subject_learn(const pb_subject *subject, pb_learner *learner, const pb_point *z,
+                           pb_source *source, pb_error *error)
+{
+    learner->online.offer = subject->offer;
+    return subject->learn ? subject->learn(subject, learner, z, source, error)
+                          : pb_learn(learner, z, source, error);
+}

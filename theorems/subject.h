@@ -6,7 +6,7 @@
 #ifndef PB_SUBJECT_H
 #define PB_SUBJECT_H
 
-#include "core/solver/buffer.h"
+#include "core/solver/online.h"
 #include "core/solver/sgd.h"
 
 typedef struct pb_subject {
@@ -17,6 +17,8 @@ typedef struct pb_subject {
     void (*train)(const struct pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
                   pb_source *source);
     void (*offer)(pb_buffer *buffer, pb_source *source);
+    pb_status (*learn)(const struct pb_subject *subject, pb_learner *learner, const pb_point *z,
+                       pb_source *source, pb_error *error);
     double factor; /* for a wrapper that scales something */
 } pb_subject;
 
@@ -28,5 +30,7 @@ pb_pair pb_subject_draw(const pb_subject *subject, pb_source *source, const pb_s
 void pb_subject_train(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
                       pb_source *source);
 void pb_subject_offer(const pb_subject *subject, pb_buffer *buffer, pb_source *source);
+pb_status pb_subject_learn(const pb_subject *subject, pb_learner *learner, const pb_point *z,
+                           pb_source *source, pb_error *error);
 
 #endif

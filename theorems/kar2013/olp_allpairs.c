@@ -1,0 +1,45 @@
+#include "theorems/instances/lin.h"
+#include "theorems/measure/all_pairs.h"
+
+#define PRICE "f*(2*C + B*sqrt(2*ln(2*n/delta)))/sqrt(s)"
+
+static void sampled_turn(pb_case *c)
+{
+    pb_late_turn(c);
+    pb_case_set_word(c, "policy", "rsx");
+}
+
+static void sampled_start(pb_case *c)
+{
+    pb_forgotten_start(c);
+    pb_case_set_word(c, "policy", "rsx");
+}
+
+static const pb_instance turn = {
+    "LIN, a turn, every path of RS-x", sampled_turn,
+    .with = {{"down", 2}, {"idle", 1}, {"up", 2}, {"eta", 1}, {"delta", 0.05}}};
+static const pb_instance remembered = {"LIN, a start that RS-x remembers", sampled_start,
+                                       .with = {{"s", 4}, {"eta", PB_LIN_STEP}, {"delta", 0.05}},
+                                       .trials = 200};
+static const pb_instance forgotten = {"LIN, a start that FIFO forgets", pb_forgotten_start,
+                                      .with = {{"s", 64}, {"eta", PB_LIN_STEP}, {"delta", 0.05}}};
+
+PB_CLAIM(kar_olp_allpairs) = {
+    .id = "kar.olp.allpairs",
+    .title = "The all-pairs regret of OLP",
+    .source = "Kar et al. (2013), poster, which gives the order sqrt(ln(n)/s)",
+    .statement =
+        "On a stream fixed in advance, with probability at least 1 - delta over the coins of RS-x "
+        "or RS, the regret on all pairs exceeds that on the buffer by a price of order "
+        "1/sqrt(s). The constants are ours, and so is the first term, which matters for s > n.",
+    .provenance = PB_DERIVED,
+    .kind = PB_TAIL,
+    .measure = &pb_measure_all_pairs,
+    .hypotheses = {PB_CONVEX, {"a uniform buffer", "uniform"}},
+    .lines = {{"regret", "regret", "(D^2*sqrt(n)/(2*eta) + eta*G^2*(sqrt(n) - 1))/(n - 1) + " PRICE,
+               .trivial = "B"},
+              {"price", "price", PRICE, .when = "f > 0", .trivial = "2*B*f"},
+              {"mean", "mean_price", "2*f*C/sqrt(s)", .when = "f > 0", .trivial = "2*B*f"}},
+    .instances = {&turn, &remembered},
+    .controls = {{"FIFO", &forgotten, "mean", .waive = "a uniform buffer"}},
+};

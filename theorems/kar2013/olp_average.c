@@ -1,0 +1,52 @@
+#include "theorems/instances/faulty_online.h"
+#include "theorems/instances/lin.h"
+#include "theorems/measure/online_average.h"
+
+static void one_path(pb_case *c)
+{
+    static const double buffers[] = {1, 1, 2, 1, 2, 3, 3, 2, 3, 5, 2, 5};
+    pb_six_examples(c);
+    pb_case_set_vector(c, "buffers", buffers, PB_LENGTH(buffers));
+}
+
+static const pb_instance six = {"six examples, one path of RS-x", one_path, .loss = "hinge",
+                                .with = {{"s", 3}, {"eta", 0.5}}};
+static const pb_instance unbounded = {"six examples, unbounded memory", pb_six_examples,
+                                      .loss = "hinge", .with = {{"s", 0}, {"eta", 0.5}}};
+
+PB_CLAIM(kar_olp_average) = {
+    .id = "kar.olp.average",
+    .title = "OLP returns the average of its hypotheses",
+    .source = "Kar et al. (2013), poster, the algorithm OLP, with the mean in place of the sum",
+    .statement = "The mean hbar of h_1..h_{n-1} lies in H, and by Jensen's inequality its risk is "
+                 "at most the mean of theirs, which is what the conversion bounds control.",
+    .provenance = PB_RECONSTRUCTED,
+    .kind = PB_POINTWISE,
+    .measure = &pb_measure_online_average,
+    .hypotheses = {PB_CONVEX},
+    .lines = {{"risk", "risk", "mean_risk", .degenerate = "n == 2 || kappa == 0"},
+              {"member", "from_H", .rhs = "0"},
+              {"mean", "from_mean", .rhs = "0"}},
+    .instances = {&six, &unbounded},
+    .controls = {{"a sum returned for the mean", &six, "risk", .lhs = "risk_of_sum"},
+                 {"a running sum that is never updated", &unbounded, "mean",
+                  .subject = &pb_online_stale_sum}},
+};
+
+PB_CLAIM(kar_olp_average_literal) = {
+    .id = "kar.olp.average.literal",
+    .title = "OLP's last line, read as a sum",
+    .source = "Kar et al. (2013), poster, the algorithm OLP",
+    .statement = "The risk of h_1 + ... + h_{n-1} is at most the mean of the risks of its terms.",
+    .provenance = PB_PRINTED,
+    .kind = PB_POINTWISE,
+    .measure = &pb_measure_online_average,
+    .hypotheses = {PB_CONVEX},
+    .lines = {{.lhs = "risk_of_sum", .rhs = "mean_risk"}},
+    .instances = {&six},
+    .erratum =
+        "A missing 1/n, perhaps only in our copy of the poster, read literally; we did not have "
+        "the paper. On six examples with the hinge and W = 0.75, the sum has the norm 2.903 and "
+        "the risk 1.551, against a mean risk of 0.995. AUC ignores scale, and cannot show it.",
+    .repair = "Return the mean, as in kar.olp.average.",
+};
