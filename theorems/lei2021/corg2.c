@@ -10,14 +10,15 @@ static void mean_by_moments(pb_case *c)
 }
 
 static const pb_instance long_run = {"MEAN, n = 128, T = n^2", mean_by_moments,
-                                     .with = {{"p", 0.5}, {"n", 128}, {"T", 16384}},
-                                     .effort = PB_STANDARD};
+                                     .with = {{"p", 0.5}, {"n", 128}, {"T", 16384}}};
 static const pb_instance small = {"MEAN, n = 8, T = n^2", mean_by_moments,
                                   .with = {{"p", 0.5}, {"n", 8}, {"T", 64}}};
 static const pb_instance one_step = {"MEAN, n = 16384, T = 2", mean_by_moments,
                                      .with = {{"p", 0.5}, {"n", 16384}, {"T", 2}}};
 static const pb_instance run = {"MEAN, n = T = 64, by the solver", pb_mean,
                                 .with = {{"p", 0.5}, {"n", 64}, {"T", 64}}, .trials = 400};
+static const pb_instance even = {"even labels, n = 2, T = 3", pb_labels_only, "mkl", "hinge",
+                                 .with = {{"p", 0.5}, {"sigma", 4.25}, {"n", 2}, {"T", 3}}};
 static const pb_instance ridge = {"TWO, sigma = 1/5, 1/10 and 1/20", pb_two, .loss = "squared",
                                   .with = {{"sigma", 0.2}, {"rungs", 3}}};
 
@@ -73,7 +74,7 @@ PB_CLAIM(lei_corg2_b) = {
     .measure = &pb_measure_averaged_sgd,
     .hypotheses = {PB_STRONGLY_CONVEX, PB_LIPSCHITZ, PB_BOUNDED_LOSS},
     .lines = {{.lhs = "excess", .rhs = PB_THM10_TERM " + 2*G^2/(mu*sqrt(T + 1))", .trivial = "B"}},
-    .instances = {&small, &one_step, &run},
+    .instances = {&even, &small, &one_step, &run},
     .controls = {{"no term in T", &one_step, .rhs = PB_THM10_TERM},
                  {"a negated gradient", &run, .subject = &pb_negated_gradient}},
 };

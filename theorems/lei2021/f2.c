@@ -9,8 +9,8 @@ static void two_clusters(pb_case *c)
         pb_det(c);
 }
 
-static const pb_instance det = {"DET", pb_det, .loss = "hinge",
-                                .with = {{"gamma", 0.01}, {"delta", 0.95}}};
+static const pb_instance det = {"DET, far past the kink", pb_det, .loss = "hinge",
+                                .with = {{"gamma", 1e4}, {"delta", 0.95}}};
 static const pb_instance clusters = {"two clusters, n = 256", two_clusters, .loss = "hinge",
                                      .with = {{"n", 256}, {"gamma", 0.001}, {"delta", 0.5}},
                                      .trials = 100};

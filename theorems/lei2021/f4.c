@@ -1,8 +1,11 @@
+#include "theorems/instances/mean.h"
 #include "theorems/instances/small.h"
 #include "theorems/measure/stage.h"
 
-static const pb_instance two_2 = {"TWO, n = 2", pb_two, .loss = "hinge",
-                                  .with = {{"n", 2}, {"gamma", 0.01}, {"delta", 0.4}}};
+static const pb_instance even = {"even labels, n = 2", pb_labels_only, "mkl", "hinge",
+                                 .with = {{"p", 0.5}, {"n", 2}, {"gamma", 0.1}}};
+static const pb_instance rare = {"a rare label, n = 2", pb_labels_only, "mkl", "hinge",
+                                 .with = {{"p", 0.95}, {"n", 2}, {"gamma", 0.1}, {"delta", 0.09}}};
 static const pb_instance two_1024 = {"TWO, n = 1024", pb_two, .loss = "hinge",
                                      .with = {{"n", 1024}, {"gamma", 1e-3}}};
 static const pb_instance two_huge = {
@@ -23,7 +26,7 @@ PB_CLAIM(lei_f4_exp) = {
     .hypotheses = {PB_CONVEX, PB_LIPSCHITZ, PB_MODEST_STAGE},
     .lines = {{"risk", "excess", .rhs = "4*G^2*gamma", .trivial = "G^2*gamma*n"},
               {"certificate", "overclaim", .rhs = "0"}},
-    .instances = {&two_2, &two_1024},
+    .instances = {&even, &two_1024},
     .controls = {{"the centre returned unchanged", &two_1024, "risk", .lhs = "at_centre"}},
 };
 
@@ -42,6 +45,6 @@ PB_CLAIM(lei_f4) = {
                .rhs = "G^2*gamma*(8*e*(1 + 48*sqrt(2)*c_n)*ln(2*e/delta) + "
                       "4*sqrt(n)*ln(2/delta)/(3*m) + sqrt(8*n*ln(2/delta)/m))",
                .trivial = "G^2*gamma*n"}},
-    .instances = {&two_2, &two_huge},
+    .instances = {&rare, &two_huge},
     .controls = {{"the centre returned unchanged", &two_huge, .lhs = "at_centre"}},
 };

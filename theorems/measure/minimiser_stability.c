@@ -13,7 +13,7 @@ static pb_sample union_of(pb_lab *lab, const pb_sample *S, const pb_sample *S2)
     pb_point *z = pb_allocate(lab, S->n + 1, sizeof *z);
     for (size_t i = 0; i < S->n; i++)
         z[i] = S->z[i];
-    z[S->n] = S2->z[position % S->n];
+    z[S->n] = S2->z[position < S->n ? position : 0];
     return (pb_sample){z, S->n + 1, S->d};
 }
 
