@@ -160,6 +160,18 @@ Test(core_model, the_risk_is_the_mean_over_ordered_pairs)
     }
 }
 
+Test(core_model, a_row_of_scores_stops_at_the_end_of_the_sample)
+{
+    const pb_point z[] = {positive, negative, positive};
+    const pb_feature_map *maps[] = {&pb_difference_map, &pb_outer_map};
+    const double w[] = {1, 2, 3, 4}, own[] = {1, 2, 3};
+    for (size_t k = 0; k < PB_LENGTH(maps); k++) {
+        double score[] = {NAN, NAN, NAN}, work[2];
+        maps[k]->scores(score, w, &(pb_sample){z, 2, 2}, 0, own, work);
+        cr_expect(!isnan(score[1]) && isnan(score[2]));
+    }
+}
+
 static double auc_of(const pb_point *z, size_t n)
 {
     double auc = -1;

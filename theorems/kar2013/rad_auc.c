@@ -61,14 +61,14 @@ PB_CLAIM(kar_rad_auc_lq_printed) = {
     .provenance = PB_PRINTED,
     .kind = PB_RATE,
     .measure = &pb_measure_auc_growth,
-    .hypotheses = {{"an exponent above 1", "q > 1"}},
+    .hypotheses = {{"an exponent above 1", "q > 1"},
+                   {"a ladder within reach", "m <= 100000 && d <= 4096"}},
     .lines = {{.lhs = "growth", .rhs = "0.05"}},
     .instances = {&basis},
-    .erratum =
-        "False as the poster abbreviates it, for exponents above 2; the full paper, which we "
-        "did not have, may restrict the range. For x uniform on the +-e_j and q = 4, "
-        "sqrt(m) R_m is about 1.6, 2.1, 2.9 and 3.8 at d = 4, 16, 64 and 256, and grows as "
-        "d^(1/2 - 1/q) while d is small beside m. The usual case, q = 2, is unaffected.",
+    .erratum = "False as the poster abbreviates it, for exponents above 2; the full paper, which "
+               "we did not have, may restrict the range. For x uniform on the +-e_j, q = 4 and m = "
+               "512, sqrt(m) R_m is about 1.6, 2.2, 2.9 and 3.8 at d = 4, 16, 64 and 256. It grows "
+               "as d^(1/2 - 1/q) while d is small beside m. The usual case, q = 2, is unaffected.",
     .repair =
         "Keep to 1 < q <= 2, as in kar.rad.auc-lq. Above 2, C_d is of order d^(1/2 - 1/q), as "
         "in kar.rad.auc-lq-large.",

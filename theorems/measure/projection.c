@@ -14,15 +14,15 @@ typedef struct {
     double *room;
     double radius; /* bounds the |h| that matter */
     double operations;
-} trial_set;
+} probe;
 
-static void put(const trial_set *s, const char *name, double value, double size)
+static void put(const probe *s, const char *name, double value, double size)
 {
     pb_put_interval(s->lab, name, pb_about(value, pb_rounding(size, s->operations)));
 }
 
 /* supp(v - h) - <v - h, h>, by the definition's support function if there is one. */
-static double residual(const trial_set *s, const double *h)
+static double residual(const probe *s, const double *h)
 {
     const size_t n = s->H.dimension;
     pb_copy(s->room, s->v, n);
@@ -32,7 +32,7 @@ static double residual(const trial_set *s, const double *h)
     return support - pb_dot(s->room, h, n);
 }
 
-static void put_projection(const trial_set *s)
+static void put_projection(const probe *s)
 {
     static const char *const names[] = {"h1", "h2", "h3"};
     const size_t n = s->H.dimension;
@@ -63,7 +63,7 @@ static double width_along(const pb_set *H, double *u)
 }
 
 /* Every defined set is widest along (1..1), or along the first axis less the last. */
-static void put_width(const trial_set *s)
+static void put_width(const probe *s)
 {
     const size_t n = s->H.dimension;
     double *u = s->room;
@@ -86,13 +86,13 @@ static void judge_set(pb_lab *lab, const pb_shape *shape)
     const size_t length = pb_length(lab, "v"), side = (size_t)sqrt((double)length);
     const size_t n = shape->view == PB_OF_VECTOR ? length : side * side;
     const pb_size size = {pb_get(lab, "W"), pb_get(lab, "q")};
-    trial_set s = {lab, pb_set_in(lab, shape, n, size), .v = pb_numbers(lab, "v"),
-                   .room = pb_vector(lab, n), .operations = 64 + 8 * (double)n};
+    probe s = {lab, pb_set_in(lab, shape, n, size), .v = pb_numbers(lab, "v"),
+               .room = pb_vector(lab, n), .operations = 64 + 8 * (double)n};
+    pb_spend(lab, (shape->body->reads_q ? 700 : 100) * pb_support_cost(&s.H));
     const double D = pb_diameter(&s.H), norm = pb_norm(s.v, n), support = pb_support(&s.H, s.v);
     if (!(norm < 1e25) || (norm < 1e-25 && pb_p_norm(s.v, n, INFINITY) > 0))
         pb_inapplicable(lab,
                         "v is beyond double precision: its norm must lie within 1e-25 and 1e25");
-    pb_spend(lab, (shape->body->reads_q ? 700 : 100) * pb_support_cost(&s.H));
     s.defined = pb_set_is_defined(&s.H);
     /* The projection on a cone is no longer than v, so the cone may be cut off there. */
     s.H.size.W = isfinite(D) ? size.W : size.W + norm;
@@ -118,15 +118,17 @@ static void measure(pb_lab *lab)
         }
 }
 
-/* A set that is missing here is still tried, under "all". */
-static const char *const set_names[] = {
-    "all",       "l2",       "l1",       "lq",    "linf",          "l2-nonneg", "simplex", "whole",
-    "frobenius", "mixed-11", "mixed-21", "trace", "frobenius-psd", "trace-psd", "psd",     NULL};
+static const char *set_name(size_t k)
+{
+    if (k == 0)
+        return "all";
+    return pb_shape_at(k - 1) ? pb_shape_at(k - 1)->name : NULL;
+}
 
 const pb_measure pb_measure_projection = {
     .name = "projection",
     .fields =
-        {{.name = "set", .meaning = "the hypothesis set", .type = PB_WORD, .words = set_names},
+        {{.name = "set", .meaning = "the hypothesis set", .type = PB_WORD, .word_at = set_name},
          {.name = "v",
           .meaning =
               "the point; a set of matrices takes the longest square start of it, row by row",
@@ -148,7 +150,7 @@ const pb_measure pb_measure_projection = {
           .domain = PB_POSITIVE,
           .from = 1,
           .to = 12}},
-    .quantities = {{"position", "that of the set among the values of `set`, from 0 after all"},
+    .quantities = {{"position", "that of the set in the core's table, from 0"},
                    {"defined", "1 if the set has a reference definition"},
                    {"h1", "the first entry of h = Proj(v)"},
                    {"h2", "the second"},

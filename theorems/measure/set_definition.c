@@ -10,32 +10,32 @@ enum {
 /* The numbers x that a set looks at have |x|_q <= W. */
 typedef struct {
     const char *name;
+    double q; /* 0 for the set's own */
     enum {
         ENTRIES,
         COLUMNS,
         SPECTRUM
     } of;
-    double q; /* 0 for the set's own */
     bool nonnegative;
     bool flat; /* |x|_q = W */
     bool cone; /* no bound on |x|_q */
 } definition;
 
 static const definition definitions[] = {
-    {"l2", ENTRIES, .q = 2},
-    {"l1", ENTRIES, .q = 1},
-    {"lq", ENTRIES, .q = 0},
-    {"linf", ENTRIES, .q = INFINITY},
-    {"l2-nonneg", ENTRIES, 2, .nonnegative = true},
-    {"simplex", ENTRIES, 1, .nonnegative = true, .flat = true},
-    {"whole", ENTRIES, 2, .cone = true},
-    {"frobenius", ENTRIES, .q = 2},
-    {"mixed-11", ENTRIES, .q = 1},
-    {"mixed-21", COLUMNS, .q = 1},
-    {"trace", SPECTRUM, .q = 1},
-    {"frobenius-psd", SPECTRUM, 2, .nonnegative = true},
-    {"trace-psd", SPECTRUM, 1, .nonnegative = true},
-    {"psd", SPECTRUM, 2, .nonnegative = true, .cone = true},
+    {"l2", 2, .of = ENTRIES},
+    {"l1", 1, .of = ENTRIES},
+    {"lq", 0, .of = ENTRIES},
+    {"linf", INFINITY, .of = ENTRIES},
+    {"l2-nonneg", 2, ENTRIES, .nonnegative = true},
+    {"simplex", 1, ENTRIES, .nonnegative = true, .flat = true},
+    {"whole", 2, ENTRIES, .cone = true},
+    {"frobenius", 2, .of = ENTRIES},
+    {"mixed-11", 1, .of = ENTRIES},
+    {"mixed-21", 1, .of = COLUMNS},
+    {"trace", 1, .of = SPECTRUM},
+    {"frobenius-psd", 2, SPECTRUM, .nonnegative = true},
+    {"trace-psd", 1, SPECTRUM, .nonnegative = true},
+    {"psd", 2, SPECTRUM, .nonnegative = true, .cone = true},
 };
 
 static const definition *definition_of(const pb_set *H)
