@@ -90,8 +90,9 @@ static const char *number_fault(pb_domain domain, double x)
         return "must not be negative";
     if (domain == PB_POSITIVE && x <= 0)
         return "must be positive";
-    return domain == PB_PROBABILITY && (x <= 0 || x >= 1) ? "must lie strictly between 0 and 1"
-                                                          : NULL;
+    return domain == PB_PROBABILITY && (x < 1e-300 || x >= 1)
+               ? "must be at least 1e-300, and less than 1"
+               : NULL;
 }
 
 static pb_status check_size(const pb_case *c, const pb_field *fields, const pb_field *field,

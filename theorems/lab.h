@@ -102,6 +102,7 @@ _Noreturn void pb_inapplicable(pb_lab *lab, const char *reason);
 _Noreturn void pb_give_up(pb_lab *lab, const char *reason); /* the verdict is `error` */
 
 /* Accounts for heavy work outside trials, in rough nanoseconds, so that a search keeps its budget.
+ * Call it before the work: past the limit, it ends the case.
  */
 void pb_spend(pb_lab *lab, double cost);
 

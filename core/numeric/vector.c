@@ -85,5 +85,5 @@ void pb_sum_add(pb_sum *sum, double term)
 
 double pb_sum_total(const pb_sum *sum)
 {
-    return sum->sum + sum->lost;
+    return isinf(sum->sum) ? sum->sum : sum->sum + sum->lost;
 }

@@ -55,10 +55,11 @@ static void print_result(const json_t *document, const pb_case_file *file)
 
 static pb_exit replay(const pb_arguments *args)
 {
-    static pb_case_file file; /* it outlives an early exit */
+    static pb_case_file file; /* these outlive an early exit */
     const char *path = pb_operand(args, 0);
-    pb_attempt attempt = {.budget = {.key = pb_flag_seed(args), .level = PB_FALSE_ALARM}};
-    pb_question q = {0};
+    static pb_attempt attempt;
+    static pb_question q;
+    attempt.budget = (pb_budget){.key = pb_flag_seed(args), .level = PB_FALSE_ALARM};
     pb_error error;
     size_t size = 0;
     char *text = pb_read_file(path, PB_MAX_CASE_FILE_BYTES, &size);
@@ -66,6 +67,11 @@ static pb_exit replay(const pb_arguments *args)
     free(text);
     if (status == PB_OK)
         status = pb_replay(&attempt, &q, &file, &error);
+    if (status == PB_OK && attempt.outcome.too_large)
+        status = pb_fail(&error, PB_BAD_INPUT, "%s", attempt.outcome.reason);
+    if (status == PB_OK && file.claim->kind == PB_RATE)
+        pb_notice("a rate is claimed only on its named instances: on another ladder a correct "
+                  "solver can show any slope");
     if (status != PB_OK)
         pb_quit(pb_fail_within(&error, status, path), &error);
 

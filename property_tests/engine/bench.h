@@ -49,6 +49,12 @@ static inline pb_bench *pb_bench_of(pb_lab *lab)
     return (pb_bench *)lab;
 }
 
+/* In rough nanoseconds, for one trial or one piece of work outside trials. */
+#define PB_MAX_WORK 2e10
+
+_Noreturn void pb_bench_refuse(pb_bench *bench, const char *reason); /* the case is too large */
+void pb_bench_afford(pb_bench *bench, double work);
+
 size_t pb_bench_symbol(pb_bench *bench, const char *name);
 
 /* Records a sampled quantity. `limits` gives the layers past the first, before rounding. */

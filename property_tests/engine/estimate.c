@@ -10,7 +10,8 @@
 
 #define ONE_STANDARD_ERROR 0.16 /* as a one-sided level */
 
-/* A weighted mean and variance, summed about the first value to avoid cancellation. */
+/* A weighted mean and variance, summed about the first sample to avoid cancellation. A walk needs
+ * no variance, and starts in a far tail, so it is summed about 0. */
 typedef struct {
     double origin, squares;
     pb_sum sum;
@@ -35,7 +36,7 @@ typedef struct {
 
 static void add_moment(moments *m, double x, double weight, bool first)
 {
-    m->origin = first ? x : m->origin;
+    m->origin = first && (weight == 1 || isinf(x)) ? x : m->origin;
     const double offset = x == m->origin ? 0 : x - m->origin;
     pb_sum_add(&m->sum, weight * offset);
     m->squares += weight * offset * offset;

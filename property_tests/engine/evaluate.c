@@ -30,6 +30,19 @@ static __attribute__((noreturn)) void stop(pb_lab *lab, bool is_error, const cha
     longjmp(bench->stop, 1);
 }
 
+_Noreturn void pb_bench_refuse(pb_bench *bench, const char *reason)
+{
+    bench->outcome->too_large = true;
+    stop(&bench->lab, false, reason);
+}
+
+void pb_bench_afford(pb_bench *bench, double work)
+{
+    if (!(work <= PB_MAX_WORK))
+        pb_bench_refuse(bench,
+                        "the case needs more work than the limit of about 20 seconds a trial");
+}
+
 static struct pb_holding *hold(pb_bench *bench, size_t bytes)
 {
     struct pb_holding *holding = calloc(1, sizeof *holding + bytes);
@@ -45,7 +58,7 @@ static void *allocate(pb_lab *lab, size_t count, size_t size)
 {
     pb_bench *bench = pb_bench_of(lab);
     if ((double)count * (double)size > (double)(MAX_CASE_BYTES - bench->bytes))
-        stop(lab, true, "the case needs more memory than the limit of 1 GiB");
+        pb_bench_refuse(bench, "the case needs more memory than the limit of 1 GiB");
     struct pb_holding *holding = hold(bench, count * size);
     if (!holding)
         stop(lab, true, "out of memory");
@@ -77,6 +90,7 @@ static void release_all(pb_bench *bench)
 
 static void spend(pb_lab *lab, double cost)
 {
+    pb_bench_afford(pb_bench_of(lab), cost);
     pb_bench_of(lab)->outcome->work += cost;
 }
 
@@ -94,6 +108,7 @@ size_t pb_bench_symbol(pb_bench *bench, const char *name)
 static void put_symbol(pb_bench *bench, size_t symbol, pb_interval x)
 {
     const uint64_t bit = UINT64_C(1) << symbol;
+    x.rounding *= fmax(bench->budget->coarseness, 1);
     bench->value[symbol] = x.value;
     bench->range[PB_ROUNDED][symbol] = (pb_range){x.value - x.rounding, x.value + x.rounding};
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
@@ -113,6 +128,7 @@ void pb_bench_put_sampled(pb_bench *bench, const char *name, pb_interval x,
 {
     const size_t symbol = pb_bench_symbol(bench, name);
     put_symbol(bench, symbol, x);
+    x.rounding *= fmax(bench->budget->coarseness, 1);
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
         bench->range[layer][symbol] =
             (pb_range){limits[layer].lo - x.rounding, limits[layer].hi + x.rounding};
@@ -198,7 +214,8 @@ static bool worth_another_look(const pb_outcome *outcome, bool insist)
         return false;
     for (size_t k = 0; k < outcome->lines; k++)
         insist = insist || outcome->line[k].suspect;
-    return insist;
+    /* A ladder is its claim's only case. */
+    return insist || (outcome->rungs > 0 && outcome->verdict == PB_INCONCLUSIVE);
 }
 
 void pb_decide(pb_outcome *outcome, const pb_question *q, const pb_case *c, pb_budget *budget,

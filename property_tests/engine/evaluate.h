@@ -18,13 +18,14 @@ const char *pb_verdict_name(pb_verdict verdict);
 /* What may be spent, and risked, on one case. Work is counted in the rough nanoseconds that
  * measures declare, never by a clock, so results do not depend on the machine's load. */
 typedef struct {
-    uint64_t key;  /* of the random streams */
-    double level;  /* the probability of a false alarm */
-    double work;   /* for each trial that the measure hands over */
-    size_t paths;  /* a trial with no more paths than this is walked, whatever the work */
-    size_t trials; /* the runs of a trial that is sampled; 0 to fit the work */
-    unsigned look; /* each look has fresh draws, and four times the runs of the one before */
-    bool sampled;  /* never walk */
+    uint64_t key;      /* of the random streams */
+    double level;      /* the probability of a false alarm */
+    double work;       /* for each trial that the measure hands over */
+    size_t paths;      /* a trial with no more paths than this is walked, whatever the work */
+    size_t trials;     /* the runs of a trial that is sampled; 0 to fit the work */
+    unsigned look;     /* each look has fresh draws, and four times the runs of the one before */
+    bool sampled;      /* never walk */
+    double coarseness; /* for outside code: how many times wider a rounding allowance is; 0 for 1 */
 } pb_budget;
 
 /* A line at its worst point. A ratio is NaN where it is undefined or degenerate. */
@@ -53,6 +54,7 @@ typedef struct {
 typedef struct {
     pb_verdict verdict;
     char reason[200]; /* for `inapplicable` and `error` */
+    bool too_large;   /* it is inapplicable because it is past a limit on time or memory */
     bool sampled;     /* some trial was not walked */
     bool approximate; /* a normal approximation was used */
     size_t runs;      /* the most paths or samples of any trial */

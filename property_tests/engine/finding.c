@@ -125,7 +125,10 @@ static void give_verdict(pb_finding *f)
     } else if (f->culprit) {
         f->verdict = PB_VIOLATED;
     } else if (f->with_verdict[PB_HOLDS] + f->with_verdict[PB_INCONCLUSIVE] > 0) {
-        f->verdict = f->with_verdict[PB_HOLDS] > 0 ? PB_HOLDS : PB_INCONCLUSIVE;
+        const pb_attempt *undecided =
+            f->with_verdict[PB_HOLDS] > 0 ? NULL : first_with(f, PB_INCONCLUSIVE);
+        f->verdict = undecided ? PB_INCONCLUSIVE : PB_HOLDS;
+        f->reason = undecided && *undecided->outcome.reason ? undecided->outcome.reason : NULL;
     } else {
         f->reason = why_inapplicable(f);
     }

@@ -4,8 +4,8 @@
 
 #include "property_tests/engine/bench.h"
 
-#define OVERHEAD 60   /* of one run */
-#define MAX_COST 1e10 /* of one run */
+#define OVERHEAD 60 /* of one run */
+
 #define FEWEST_RUNS 16
 #define USUAL_RUNS 2e4 /* at most, unless an instance or a later look asks for more */
 #define MOST_RUNS 8e6
@@ -15,7 +15,7 @@ static size_t path_limit(const pb_budget *budget, double cost)
     return budget->sampled ? 0
                            : (size_t)fmin(fmax(fmax((double)budget->paths, FEWEST_RUNS),
                                                budget->work / (cost + OVERHEAD)),
-                                          MOST_RUNS);
+                                          fmin(MOST_RUNS, 3 * PB_MAX_WORK / (cost + OVERHEAD)));
 }
 
 static size_t sample_size(const pb_budget *budget, double cost)
@@ -54,15 +54,14 @@ static pb_passed walk_paths(const pb_pass *pass, size_t limit)
 
 pb_passed pb_run_pass(pb_bench *bench, const pb_pass *pass)
 {
-    if (!(pass->cost <= MAX_COST))
-        pb_give_up(&bench->lab,
-                   "one run of the case would take longer than the limit of about 10 seconds");
+    pb_bench_afford(bench, FEWEST_RUNS * pass->cost);
     const pb_budget *budget = bench->budget;
     const uint64_t key = pb_subkey(budget->key, "", bench->passes++ * PB_LOOKS + budget->look);
     pb_outcome *outcome = bench->outcome;
     pb_passed passed = walk_paths(pass, path_limit(budget, pass->cost));
     outcome->work += (double)passed.runs * (pass->cost + OVERHEAD);
     if (!passed.exact) {
+        pb_bench_afford(bench, (double)sample_size(budget, pass->cost) * pass->cost);
         pass->reset(pass->context);
         passed = (pb_passed){.runs = sample_size(budget, pass->cost), .rounding = 8 * DBL_EPSILON};
         for (size_t trial = 0; trial < passed.runs; trial++) {

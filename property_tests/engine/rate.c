@@ -45,6 +45,8 @@ void pb_serve_rung(pb_lab *lab, const char *slope, double size, const char *of)
         (pb_ladder_rung){symbol, size, bench->value[source], (seen.hi - seen.lo) / 2};
 
     const fit line = fit_slope(outcome, symbol);
+    snprintf(outcome->reason, sizeof outcome->reason, "%s",
+             isinf(line.error) ? "a rung of the ladder is too near 0 for a slope" : "");
     const double z[PB_LAYERS] = {[PB_SEEN] = 1,
                                  gsl_cdf_ugaussian_Qinv(PB_LIKELY_LEVEL),
                                  gsl_cdf_ugaussian_Qinv(pb_bench_next_level(bench))};

@@ -1,16 +1,11 @@
+#include "theorems/instances/small.h"
 #include "theorems/measure/u_statistic.h"
 
 #define BERNSTEIN "2*B*ln(1/delta)/(3*m) + sqrt(2*var*ln(1/delta)/m)"
 
-/* q = (z + z')/2, so that U is the mean of the draws. */
-static void linear(pb_case *c)
-{
-    pb_case_set_vector(c, "q", (const double[]){1, 0, 0, -1}, 4);
-}
-
-static const pb_instance far = {"the mean of 10000 signs", linear,
+static const pb_instance far = {"the mean of 10000 signs", pb_mean_kernel,
                                 .with = {{"n", 10000}, {"delta", 1e-6}}};
-static const pb_instance near = {"the mean of 100 signs", linear,
+static const pb_instance near = {"the mean of 100 signs", pb_mean_kernel,
                                  .with = {{"n", 100}, {"delta", 0.05}}};
 static const pb_instance two = {"the product of two signs", .with = {{"n", 2}, {"delta", 0.75}}};
 
