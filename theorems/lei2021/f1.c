@@ -15,7 +15,6 @@ PB_CLAIM(lei_f1) = {
     .provenance = PB_PRINTED,
     .kind = PB_TAIL,
     .measure = &pb_measure_coins,
-    .hypotheses = {{"no overflow", "delta > 1e-300"}},
     .lines = {{"threshold", "X", "mu + ln(1/delta) + sqrt(2*mu*ln(1/delta))",
                .degenerate = "mu > ln(1/delta)", .trivial = "t"},
               {"exponent", "surplus", "ln(1/delta)/2 + sqrt(ln(1/delta)^2/4 + 2*mu*ln(1/delta))",

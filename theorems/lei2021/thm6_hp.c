@@ -22,7 +22,7 @@ PB_CLAIM(lei_thm6_hp) = {
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_TAIL,
     .measure = &pb_measure_twin_tails,
-    .hypotheses = {PB_CONVEX, PB_LIPSCHITZ, {"no overflow", "delta > 1e-300"}},
+    .hypotheses = {PB_CONVEX, PB_LIPSCHITZ},
     .lines = {{.lhs = "r2", .rhs = "4*G^2*eta^2*e*(t + " HITS "^2)", .trivial = "(2*G*eta*t)^2"}},
     .instances = {&flip_4, &flip_2},
     .controls = {{"a doubled gradient", &flip_4, .subject = &pb_doubled_gradient},
