@@ -46,6 +46,14 @@ _Noreturn void pb_refuse(const char *format, ...)
     exit(PB_EXIT_BAD_INPUT);
 }
 
+void pb_complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say("pairbound: ", format, arguments);
+    va_end(arguments);
+}
+
 void pb_notice(const char *format, ...)
 {
     va_list arguments;

@@ -40,6 +40,7 @@ extern const pb_flag pb_common_flags[];
 pb_arguments pb_parse_arguments(const pb_command *command, int argc, const char **argv);
 
 _Noreturn void pb_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void pb_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void pb_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void pb_quit(pb_status status, const pb_error *error);
 void *pb_require_memory(void *memory) __attribute__((returns_nonnull));

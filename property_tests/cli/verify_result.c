@@ -56,7 +56,7 @@ static pb_exit status(const json_t *document)
         return PB_EXIT_UNEXPECTED;
     if (pb_totals_of(document).applied > 0 || json_object_get(document, "shard"))
         return PB_EXIT_OK;
-    fputs("pairbound: no claim applies to these data, this task and this loss\n", stderr);
+    pb_complain("no claim applies to these data, this task and this loss");
     return PB_EXIT_BAD_INPUT;
 }
 

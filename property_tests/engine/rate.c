@@ -2,6 +2,7 @@
  * approximation by the delta method, with the rungs independent. */
 #include <gsl/gsl_cdf.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "property_tests/engine/bench.h"
 

@@ -1,0 +1,205 @@
+#include "property_tests/audit/channel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <omp.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define GRACE 1.0 /* seconds, for a child to exit */
+
+static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+static volatile sig_atomic_t group;
+static void (*handler_before[PB_LENGTH(fatal_signals)])(int);
+static char children_file[64];
+
+/* A descendant that left the group becomes our child when its parent dies. Safe in a handler. */
+static void kill_descendants(void)
+{
+    kill(-group, SIGKILL);
+    kill(group, SIGKILL);
+    do {
+        char list[4096];
+        const int file = open(children_file, O_RDONLY);
+        const ssize_t size = file < 0 ? 0 : read(file, list, sizeof list);
+        pid_t child = 0;
+        for (ssize_t k = 0; k < size; k++) {
+            if (list[k] == ' ' && child > 0)
+                kill(child, SIGKILL);
+            child = list[k] == ' ' ? 0 : 10 * child + (list[k] - '0');
+        }
+        if (file >= 0)
+            close(file);
+    } while (waitpid(-group, NULL, 0) > 0 ||
+             (access(children_file, R_OK) == 0 && waitpid(-1, NULL, 0) > 0));
+}
+
+static void on_signal(int number)
+{
+    kill_descendants();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A failure to start is reported through `report`, which a successful exec closes. */
+static _Noreturn void become_subject(char *const *argv, int pipes[4][2])
+{
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGPIPE, SIG_DFL);
+    if (dup2(pipes[0][0], STDIN_FILENO) >= 0 && dup2(pipes[1][1], STDOUT_FILENO) >= 0 &&
+        dup2(pipes[2][1], STDERR_FILENO) >= 0)
+        execvp(argv[0], argv);
+    const int cause = errno;
+    _exit(write(pipes[3][1], &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+pb_status pb_channel_open(pb_channel *channel, char *const *argv, double seconds, pb_error *error)
+{
+    int pipes[4][2], cause = 0;
+    *channel = (pb_channel){.seconds = seconds};
+    for (size_t k = 0; k < 4; k++)
+        if (pipe2(pipes[k], O_CLOEXEC) != 0)
+            return pb_fail(error, PB_FAILED, "cannot make a pipe: %s", strerror(errno));
+    snprintf(children_file, sizeof children_file, "/proc/self/task/%ld/children", (long)getpid());
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signal(SIGPIPE, SIG_IGN);
+    const pid_t child = fork();
+    if (child == 0)
+        become_subject(argv, pipes);
+    if (child < 0)
+        return pb_fail(error, PB_FAILED, "cannot start a process: %s", strerror(errno));
+    group = child;
+    for (size_t k = 0; k < 4; k++) {
+        handler_before[k] = signal(fatal_signals[k], on_signal);
+        close(pipes[k][k > 0]);
+    }
+    *channel = (pb_channel){child,       pipes[0][1], pipes[1][0],
+                            pipes[2][0], seconds,     .reply = malloc(PB_MAX_REPLY_BYTES + 1)};
+    fcntl(channel->to, F_SETFL, O_NONBLOCK);
+    fcntl(channel->errors, F_SETFL, O_NONBLOCK);
+    const bool failed = read(pipes[3][0], &cause, sizeof cause) > 0;
+    close(pipes[3][0]);
+    if (!failed && channel->reply)
+        return PB_OK;
+    pb_channel_close(channel, false);
+    return failed ? pb_fail(error, PB_BAD_INPUT, "cannot run %s: %s", argv[0], strerror(cause))
+                  : pb_out_of_memory(error);
+}
+
+/* False once there is nothing more to read for now. */
+static bool hear_errors(pb_channel *channel)
+{
+    char text[sizeof channel->last_words + 4096];
+    const size_t held = strlen(channel->last_words);
+    memcpy(text, channel->last_words, held);
+    const ssize_t got = channel->errors < 0 ? -1 : read(channel->errors, text + held, 4096);
+    if (got == 0) {
+        close(channel->errors);
+        channel->errors = -1;
+    }
+    const size_t size = held + (got > 0 ? (size_t)got : 0),
+                 kept = size < sizeof channel->last_words ? size : sizeof channel->last_words - 1;
+    memcpy(channel->last_words, text + size - kept, kept);
+    channel->last_words[kept] = 0;
+    return got > 0;
+}
+
+/* The child stays a zombie, so that its number and its group's cannot be reused. */
+static siginfo_t wait_for_exit(pb_channel *channel, double seconds)
+{
+    siginfo_t end = {0};
+    const double until = omp_get_wtime() + seconds;
+    while (waitid(P_PID, (id_t)channel->child, &end, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           end.si_pid == 0 && omp_get_wtime() < until)
+        if (!hear_errors(channel))
+            poll(NULL, 0, 2);
+    for (int k = 0; k < 64 && hear_errors(channel); k++)
+        continue;
+    return end;
+}
+
+static pb_status report_end(pb_channel *channel, pb_error *error)
+{
+    const siginfo_t end = wait_for_exit(channel, GRACE);
+    if (end.si_pid == 0)
+        return pb_fail(error, PB_FAILED, "the subject closed its pipe without replying");
+    if (end.si_code == CLD_EXITED)
+        return pb_fail(error, PB_FAILED, "the subject exited with status %d without replying",
+                       end.si_status);
+    return pb_fail(error, PB_FAILED, "the subject crashed (%s) without replying",
+                   strsignal(end.si_status));
+}
+
+typedef struct {
+    const char *unsent;
+    size_t left, received;
+    bool ended, complete;
+} exchange;
+
+static void move_bytes(pb_channel *channel, exchange *x, int milliseconds)
+{
+    struct pollfd ready[] = {{channel->from, POLLIN, 0},
+                             {channel->errors, POLLIN, 0},
+                             {x->left > 0 ? channel->to : -1, POLLOUT, 0}};
+    if (poll(ready, PB_LENGTH(ready), milliseconds) == 0)
+        x->ended = wait_for_exit(channel, 0).si_pid != 0; /* a descendant may hold the pipes open */
+    if (ready[1].revents)
+        hear_errors(channel);
+    if (ready[2].revents) {
+        const ssize_t sent = write(channel->to, x->unsent, x->left);
+        x->unsent += sent > 0 ? sent : 0;
+        x->left = sent > 0 ? x->left - (size_t)sent : errno == EPIPE ? 0 : x->left;
+    }
+    if (ready[0].revents) {
+        const ssize_t got =
+            read(channel->from, channel->reply + x->received, PB_MAX_REPLY_BYTES - x->received);
+        x->ended = got == 0;
+        x->complete = got > 0 && memchr(channel->reply + x->received, '\n', (size_t)got);
+        x->received += got > 0 ? (size_t)got : 0;
+    }
+}
+
+pb_status pb_channel_ask(pb_channel *channel, const char *request, pb_error *error)
+{
+    const double until = omp_get_wtime() + channel->seconds;
+    exchange x = {request, .left = strlen(request)};
+    while (!x.complete && !x.ended && x.received < PB_MAX_REPLY_BYTES && omp_get_wtime() < until)
+        move_bytes(channel, &x, 100);
+    channel->reply[x.received] = 0;
+    if (x.complete) {
+        while (x.received > 0 &&
+               (channel->reply[x.received - 1] == '\n' || channel->reply[x.received - 1] == '\r'))
+            channel->reply[--x.received] = 0;
+        return PB_OK;
+    }
+    if (x.ended)
+        return report_end(channel, error);
+    if (x.received == PB_MAX_REPLY_BYTES)
+        return pb_fail(error, PB_FAILED,
+                       "the subject's reply is a line longer than the limit of 16 MiB");
+    return pb_fail(error, PB_FAILED,
+                   "the subject gave no reply within the time limit of %g s (--timeout). Does it "
+                   "end each reply with a newline, and flush it?",
+                   channel->seconds);
+}
+
+void pb_channel_close(pb_channel *channel, bool patient)
+{
+    close(channel->to);
+    wait_for_exit(channel, patient ? GRACE : 0);
+    kill_descendants();
+    for (size_t k = 0; k < PB_LENGTH(fatal_signals); k++)
+        signal(fatal_signals[k], handler_before[k]);
+    close(channel->from);
+    if (channel->errors >= 0)
+        close(channel->errors);
+    free(channel->reply);
+    channel->reply = NULL;
+}

@@ -1,0 +1,31 @@
+/* A child process that answers one line for each line. */
+#ifndef PB_CHANNEL_H
+#define PB_CHANNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#include "core/numeric/status.h"
+
+#define PB_MAX_REPLY_BYTES ((size_t)1 << 24)
+
+typedef struct {
+    pid_t child;
+    int to, from, errors; /* its standard input, output and error */
+    double seconds;       /* allowed for each reply */
+    char *reply;
+    char last_words[600]; /* the end of its standard error */
+} pb_channel;
+
+/* Runs argv, with no shell, in a process group of its own. Until the channel is closed, a signal
+ * that ends this process ends that group too. */
+pb_status pb_channel_open(pb_channel *channel, char *const *argv, double seconds, pb_error *error);
+
+/* Leaves the line in channel->reply, without its end. */
+pb_status pb_channel_ask(pb_channel *channel, const char *request, pb_error *error);
+
+/* Ends the input, waits a moment if `patient`, and then kills whatever the child has started. */
+void pb_channel_close(pb_channel *channel, bool patient);
+
+#endif
