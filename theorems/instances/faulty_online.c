@@ -59,9 +59,13 @@ const pb_subject pb_online_empty_slots = {.learn = count_empty_slots};
 
 static void keep_the_latest(pb_buffer *buffer, pb_source *source)
 {
-    pb_buffer_offer(buffer, source);
-    for (size_t j = 0; buffer->offered > buffer->size && j < buffer->size; j++)
-        buffer->slot[j] = buffer->offered - 1;
+    if (buffer->filled < buffer->size) {
+        pb_buffer_offer(buffer, source);
+        return;
+    }
+    for (size_t j = 0; j < buffer->size; j++)
+        buffer->slot[j] = buffer->offered;
+    buffer->offered++;
 }
 
 const pb_subject pb_latest_in_every_slot = {.offer = keep_the_latest};

@@ -1,3 +1,4 @@
+#include "theorems/instances/faulty_online.h"
 #include "theorems/instances/lin.h"
 #include "theorems/measure/all_pairs.h"
 
@@ -21,6 +22,8 @@ static const pb_instance turn = {
 static const pb_instance remembered = {"LIN, a start that RS-x remembers", sampled_start,
                                        .with = {{"s", 4}, {"eta", PB_LIN_STEP}, {"delta", 0.05}},
                                        .trials = 200};
+static const pb_instance wide = {"LIN, the same with 64 slots", sampled_start,
+                                 .with = {{"s", 64}, {"eta", PB_LIN_STEP}, {"delta", 0.05}}};
 static const pb_instance forgotten = {"LIN, a start that FIFO forgets", pb_forgotten_start,
                                       .with = {{"s", 64}, {"eta", PB_LIN_STEP}, {"delta", 0.05}}};
 
@@ -41,5 +44,7 @@ PB_CLAIM(kar_olp_allpairs) = {
               {"price", "price", PRICE, .when = "f > 0", .trivial = "2*B*f"},
               {"mean", "mean_price", "2*f*C/sqrt(s)", .when = "f > 0", .trivial = "2*B*f"}},
     .instances = {&turn, &remembered},
-    .controls = {{"FIFO", &forgotten, "mean", .waive = "a uniform buffer"}},
+    .controls = {{"FIFO", &forgotten, "mean", .waive = "a uniform buffer"},
+                 {"a buffer that keeps only the latest example", &wide, "mean",
+                  .subject = &pb_latest_in_every_slot}},
 };

@@ -5,8 +5,9 @@
 #include "core/numeric/vector.h"
 #include "theorems/measure/stream.h"
 
-const char *const pb_bounded_sets[] = {"l2",       "l1",    "linf",          "l2-nonneg", "simplex",
-                                       "mixed-21", "trace", "frobenius-psd", "trace-psd", NULL};
+const char *const pb_bounded_sets[] = {
+    "l2",       "l1",       "linf",  "l2-nonneg",     "simplex",   "frobenius",
+    "mixed-11", "mixed-21", "trace", "frobenius-psd", "trace-psd", NULL};
 
 static pb_set set_of(pb_lab *lab, size_t dimension)
 {
