@@ -13,42 +13,46 @@ struct pb_row {
     size_t uses; /* the slots that hold it */
 };
 
-/* Room for one more slot and a spare row. Each array stays valid if a later one cannot grow. */
-static bool make_room(pb_memory *memory)
+/* Returns the array as it was, and sets *status, if it cannot grow. */
+static void *grown(void *array, size_t bytes, pb_status *status)
 {
-    if (memory->buffer.filled + 2 <= memory->room)
-        return true;
-    const size_t room = 2 * memory->room + 2;
-    size_t *slot = realloc(memory->buffer.slot, room * sizeof *slot);
-    memory->buffer.slot = slot ? slot : memory->buffer.slot;
-    pb_point *z = realloc(memory->z, room * sizeof *z);
-    memory->z = z ? z : memory->z;
-    size_t *row_of = realloc(memory->row_of, room * sizeof *row_of);
-    memory->row_of = row_of ? row_of : memory->row_of;
-    struct pb_row *rows = realloc(memory->rows, room * sizeof *rows);
-    memory->rows = rows ? rows : memory->rows;
-    if (!slot || !z || !row_of || !rows)
-        return false;
-    while (memory->room < room)
-        rows[memory->room++] = (struct pb_row){0};
-    return true;
+    void *larger = realloc(array, bytes);
+    *status = larger ? *status : PB_FAILED;
+    return larger ? larger : array;
 }
 
-static bool copy_into(struct pb_row *row, const pb_point *z)
+/* Room for one more slot and a spare row. */
+static pb_status make_room(pb_memory *memory)
 {
-    const size_t bytes = z->count * (sizeof *z->value + (z->index ? sizeof *z->index : 0));
+    const size_t slots = memory->buffer.filled + 1, room = 2 * slots;
+    pb_status status = PB_OK;
+    if (slots < memory->room)
+        return status;
+    memory->buffer.slot = grown(memory->buffer.slot, room * sizeof(size_t), &status);
+    memory->z = grown(memory->z, room * sizeof(pb_point), &status);
+    memory->row_of = grown(memory->row_of, room * sizeof(size_t), &status);
+    memory->rows = grown(memory->rows, room * sizeof(struct pb_row), &status);
+    while (status == PB_OK && memory->room < room)
+        memory->rows[memory->room++] = (struct pb_row){0};
+    return status;
+}
+
+static pb_status copy_into(struct pb_row *row, const pb_point *z)
+{
+    const size_t of_values = z->count * sizeof(double), of_indices = z->count * sizeof(uint32_t),
+                 bytes = z->index ? of_values + of_indices : of_values;
+    pb_status status = PB_OK;
     if (bytes > row->bytes) {
-        double *storage = realloc(row->storage, bytes);
-        if (!storage)
-            return false;
-        row->storage = storage;
+        row->storage = grown(row->storage, bytes, &status);
+        if (status != PB_OK)
+            return status;
         row->bytes = bytes;
     }
     row->z = (pb_point){row->storage, .count = z->count, .y = z->y};
     pb_copy(row->storage, z->value, z->count);
-    if (z->index && z->count > 0)
-        row->z.index = memcpy(row->storage + z->count, z->index, z->count * sizeof *z->index);
-    return true;
+    if (z->index && z->count != 0)
+        row->z.index = memcpy(row->storage + z->count, z->index, of_indices);
+    return status;
 }
 
 /* Points slot j at the row of the item that it names. That is the new one, except when RS-x
@@ -70,7 +74,7 @@ pb_status pb_remember(pb_memory *memory, const pb_point *z, pb_offer *offer, pb_
                       pb_error *error)
 {
     pb_buffer *buffer = &memory->buffer;
-    if (!make_room(memory) || !copy_into(&memory->rows[memory->spare], z))
+    if (make_room(memory) != PB_OK || copy_into(&memory->rows[memory->spare], z) != PB_OK)
         return pb_out_of_memory(error);
     struct pb_row *rows = memory->rows;
     rows[memory->spare].item = buffer->offered;

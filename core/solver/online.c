@@ -54,7 +54,7 @@ static pb_status check(const pb_online *online, pb_error *error)
 pb_status pb_learner_open(pb_learner *learner, const pb_online *online, pb_error *error)
 {
     const pb_memory empty = {.buffer = {.policy = online->policy, .size = online->s}};
-    const size_t d = online->model.d > 0 ? online->model.d : 1;
+    const size_t d = online->model.d ? online->model.d : 1;
     *learner = (pb_learner){*online, .memory = {empty, empty}};
     if (online->algorithm == PB_OAM) {
         learner->online.model =
@@ -118,7 +118,7 @@ pb_status pb_learner_step(pb_learner *learner, const pb_point *z, const pb_sampl
                           pb_error *error)
 {
     const pb_online *online = &learner->online;
-    const size_t d = z->count > 0 ? pb_coordinate(z, z->count - 1) + 1 : 0;
+    const size_t d = z->count ? pb_coordinate(z, z->count - 1) + 1 : online->model.d;
     const pb_status status = d > online->model.d ? widen(learner, d, error) : PB_OK;
     if (status != PB_OK || ++learner->t == 1)
         return status;
@@ -146,7 +146,10 @@ pb_status pb_learn(pb_learner *learner, const pb_point *z, pb_source *source, pb
 void pb_learner_average(double *hbar, const pb_learner *learner)
 {
     const size_t length = learner->online.H.dimension;
-    pb_copy(hbar, learner->t > 1 ? learner->sum : learner->h, length);
-    if (learner->t > 1)
+    if (learner->t > 1) {
+        pb_copy(hbar, learner->sum, length);
         pb_scale(hbar, 1 / (double)(learner->t - 1), length);
+    } else {
+        pb_copy(hbar, learner->h, length);
+    }
 }

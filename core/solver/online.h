@@ -50,7 +50,8 @@ void pb_learner_close(pb_learner *learner);
 /* Starts a new stream, and keeps the storage and d. */
 pb_status pb_learner_restart(pb_learner *learner, pb_error *error);
 
-/* Learns from the next example, which need not outlive the call. For OAM its label is +1 or -1.
+/* Learns from the next example, which need not outlive the call. OAM takes two labels, of which
+ * one is positive.
  * Fails if the weights overflow. */
 pb_status pb_learn(pb_learner *learner, const pb_point *z, pb_source *source, pb_error *error);
 

@@ -1,4 +1,6 @@
 /* What the claims cannot see of the online learners: storage, growing rows and refusals. */
+#include <malloc.h>
+
 #include "core/solver/online.h"
 #include "property_tests/suites/support.h"
 
@@ -77,29 +79,73 @@ Test(core_online, features_may_arrive_with_the_rows)
     expect_growth_to_change_nothing(oam);
 }
 
-Test(core_online, every_slot_holds_a_sparse_copy_of_its_item_in_bounded_room)
+/* Item i has 1 + i mod 3 entries, from coordinate i on, and the first of them and its label are i.
+ */
+static void remember_item(pb_memory *memory, uint32_t i, pb_offer *offer, pb_source *source)
 {
+    const pb_point z = {(const double[]){i, -1, -2}, (const uint32_t[]){i, i + 1, i + 2}, 1 + i % 3,
+                        i};
     pb_error error;
+    cr_assert_eq(pb_remember(memory, &z, offer, source, &error), PB_OK, "%s", error.message);
+}
+
+static void expect_copies(const pb_memory *memory)
+{
+    for (size_t j = 0; j < memory->buffer.filled; j++) {
+        const size_t item = memory->buffer.slot[j], last = item % 3;
+        const pb_point *copy = &memory->z[j];
+        cr_assert(copy->y == (double)item && copy->value[0] == (double)item);
+        cr_assert(copy->count == last + 1 && copy->index[last] == item + last);
+    }
+}
+
+static void offer_and_swap(pb_buffer *buffer, pb_source *source)
+{
+    pb_buffer_offer(buffer, source);
+    const size_t j = pb_pick(source, buffer->filled), item = buffer->slot[j];
+    buffer->slot[j] = buffer->slot[0];
+    buffer->slot[0] = item;
+}
+
+Test(core_online, every_slot_holds_a_sparse_copy_of_its_item_even_if_items_move)
+{
     for (size_t k = 0; pb_policy_at(k); k++) {
         pb_memory memory = {.buffer = {.policy = pb_policy_at(k), .size = 5}};
         pb_source source = pb_source_sampling(2, k);
-        for (uint32_t i = 0; i < 600; i++) {
-            const uint32_t item = i % 200, index[] = {item, item + 1, item + 2};
-            const double value[] = {item, -1, -2};
-            if (item == 0)
-                pb_memory_forget(&memory);
-            const pb_point z = {value, index, 1 + item % 3, item};
-            cr_assert_eq(pb_remember(&memory, &z, pb_buffer_offer, &source, &error), PB_OK);
-            for (size_t j = 0; j < memory.buffer.filled; j++) {
-                const size_t held = memory.buffer.slot[j], last = held % 3;
-                const pb_point *copy = &memory.z[j];
-                cr_assert(copy->y == (double)held && copy->value[0] == (double)held);
-                cr_assert(copy->count == last + 1 && copy->index[last] == held + last);
+        for (size_t stream = 0; stream < 4; stream++, pb_memory_forget(&memory))
+            for (uint32_t i = 0; i < 200; i++) {
+                remember_item(&memory, i, stream % 2 ? offer_and_swap : pb_buffer_offer, &source);
+                expect_copies(&memory);
             }
-        }
-        cr_expect_leq(memory.room, 14);
+        cr_expect_eq(memory.room, 8);
         pb_memory_clear(&memory);
     }
+}
+
+Test(core_online, unbounded_memory_doubles_its_room_when_it_must)
+{
+    pb_memory memory = {.buffer = {.size = PB_UNBOUNDED}};
+    for (uint32_t i = 0; i < 70; i++) {
+        remember_item(&memory, i, pb_buffer_offer, NULL);
+        cr_assert_eq(memory.room, (size_t)exp2(ceil(log2(i + 2))));
+    }
+    expect_copies(&memory);
+    pb_memory_clear(&memory);
+}
+
+/* The allocator's caches fill in the first rounds. */
+Test(core_online, closing_a_learner_returns_all_its_memory)
+{
+    pb_online oam = settings("auc", "l2", 0);
+    oam.algorithm = PB_OAM;
+    size_t in_use = 0;
+    for (size_t round = 0; round < 600; round++) {
+        in_use = round == 100 ? mallinfo2().uordblks : in_use;
+        pb_learner learner = opened(oam);
+        learn_rows(&learner, false);
+        pb_learner_close(&learner);
+    }
+    cr_expect_leq(mallinfo2().uordblks, in_use + 4096);
 }
 
 static void name_a_future_item(pb_buffer *buffer, pb_source *source)
@@ -117,12 +163,31 @@ Test(core_online, a_buffer_that_names_an_unknown_item_is_refused)
     pb_memory_clear(&memory);
 }
 
-Test(core_online, before_any_step_the_average_is_the_start)
+Test(core_online, the_average_is_the_start_until_a_second_hypothesis_is_used)
 {
     double hbar[3];
+    pb_error error;
     pb_learner learner = opened(settings("mkl", "simplex", 0));
-    pb_learner_average(hbar, &learner);
-    expect_close(hbar[2], 2.0 / 3, 1e-15);
+    const double *h = learner.h;
+    for (int t = 0; t <= 2; t++) {
+        pb_learner_average(hbar, &learner);
+        expect_close(hbar[2], 2.0 / 3, 1e-15);
+        const pb_point z = {(const double[]){t}, .count = 1, .y = t == 1 ? -1 : 1};
+        cr_assert_eq(pb_learn(&learner, &z, NULL, &error), PB_OK);
+        cr_expect(learner.h == h && learner.online.model.d == 1, "no new feature, no move");
+    }
+    pb_learner_close(&learner);
+}
+
+Test(core_online, oam_takes_the_labels_0_and_1)
+{
+    pb_error error;
+    pb_learner learner = opened((pb_online){PB_OAM, .eta = 0.5, .s = PB_UNBOUNDED});
+    for (int t = 1; t <= 3; t++) {
+        const pb_point z = {(const double[]){t}, .count = 1, .y = t == 2};
+        cr_assert_eq(pb_learn(&learner, &z, NULL, &error), PB_OK);
+        expect_close(learner.h[0], t == 2 ? 0.25 : 0, 0);
+    }
     pb_learner_close(&learner);
 }
 
