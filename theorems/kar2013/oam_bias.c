@@ -1,20 +1,25 @@
 #include "theorems/measure/oam_regret.h"
 
+static void one_feature(pb_case *c)
+{
+    for (size_t i = 0; i < 5; i++)
+        pb_case_add_1d(c, "stream", i == 0, i < 2 ? -1 : 1, 0);
+}
+
 /* Negatives at e_1 and e_2 in turn, and then positives at the origin. u = (-1, -1) pays nothing. */
 static void two_directions(pb_case *c)
 {
-    static const double x[][2] = {{1, 0}, {0, 1}, {0, 0}};
-    for (size_t i = 0; i < 2 + (size_t)pb_case_number(c, "positives"); i++)
-        pb_case_add_point(c, "stream",
-                          &(pb_point){x[i < 2 ? i : 2], .count = 2, .y = i < 2 ? -1 : 1}, 2, 0);
+    static const double x[][2] = {{1, 0}, {0, 1}, {0, 0}, {0, 0}};
+    for (size_t i = 0; i < PB_LENGTH(x); i++)
+        pb_case_add_point(c, "stream", &(pb_point){x[i], .count = 2, .y = i < 2 ? -1 : 1}, 2, 0);
+    pb_case_set_vector(c, "repeats", (const double[]){2, 2}, 2);
     pb_case_set_vector(c, "u", (const double[]){-1, -1}, 2);
 }
 
-static const pb_instance five = {"two negatives, then three positives", two_directions,
-                                 .with = {{"positives", 3}, {"s", 1}, {"c", 0.75}}};
-static const pb_instance eight = {
-    "four negatives, then four positives", two_directions,
-    .with = {{"repeats", 2}, {"positives", 4}, {"s", 1}, {"c", 0.35}}};
+static const pb_instance five = {"two negatives, then three positives", one_feature,
+                                 .with = {{"s", 1}, {"c", 1}, {"u", -1}}};
+static const pb_instance eight = {"negatives in two directions, then positives", two_directions,
+                                  .with = {{"s", 1}, {"c", 0.35}}};
 
 PB_CLAIM(kar_oam_bias) = {
     .id = "kar.oam.bias",
@@ -30,8 +35,9 @@ PB_CLAIM(kar_oam_bias) = {
     .erratum =
         "This refutes our own reconstruction of the argument, and is no erratum of Zhao et al., "
         "whose text we did not have. The reservoir is unbiased for a fixed w, but w depends on it. "
-        "With one slot a class, negatives at e_1 and e_2, three positives at 0 and c = 3/4, the "
-        "learner never meets one of the negatives, and pays 4.25 against a bound of 4.17.",
+        "Take one slot a class, c = 1, u = -1, negatives at 1 and 0, and then three positives at "
+        "0. "
+        "The learner never meets one of the negatives, and pays 5 against a bound of 4.5.",
     .repair = "Put scaled_loss on the left. For all pairs, add the price of the buffer, as in "
               "kar.olp.allpairs.",
 };

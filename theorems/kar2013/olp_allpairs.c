@@ -16,6 +16,16 @@ static void sampled_start(pb_case *c)
     pb_case_set_word(c, "policy", "rsx");
 }
 
+/* The buffer is the whole past, and the start is the worst point of H. */
+static void one_pair(pb_case *c)
+{
+    pb_case_set_word(c, "set", "l2-nonneg");
+    pb_case_add_1d(c, "stream", 1, 1, 0);
+    pb_case_add_1d(c, "stream", -1, -1, 0);
+}
+
+static const pb_instance pair = {"LIN, one pair", one_pair, "lin",
+                                 .with = {{"W", 0.25}, {"s", 1}, {"eta", 0.0817}, {"delta", 0.05}}};
 static const pb_instance turn = {
     "LIN, a turn, every path of RS-x", sampled_turn,
     .with = {{"down", 2}, {"idle", 1}, {"up", 2}, {"eta", 1}, {"delta", 0.05}}};
@@ -43,7 +53,7 @@ PB_CLAIM(kar_olp_allpairs) = {
                .trivial = "B"},
               {"price", "price", PRICE, .when = "f > 0", .trivial = "2*B*f"},
               {"mean", "mean_price", "2*f*C/sqrt(s)", .when = "f > 0", .trivial = "2*B*f"}},
-    .instances = {&turn, &remembered},
+    .instances = {&pair, &turn, &remembered},
     .controls = {{"FIFO", &forgotten, "mean", .waive = "a uniform buffer"},
                  {"a buffer that keeps only the latest example", &wide, "mean",
                   .subject = &pb_latest_in_every_slot}},

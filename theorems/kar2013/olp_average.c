@@ -9,6 +9,14 @@ static void one_path(pb_case *c)
     pb_case_set_vector(c, "buffers", buffers, PB_LENGTH(buffers));
 }
 
+static void three_examples(pb_case *c)
+{
+    for (int i = 0; i < 3; i++)
+        pb_case_add_1d(c, "stream", 1 - i, i == 1 ? -1 : 1, 0);
+}
+
+static const pb_instance three = {"three examples", three_examples, "auc-signed", "hinge",
+                                  .with = {{"W", 1}, {"s", 0}, {"eta", 1}}};
 static const pb_instance six = {"six examples, one path of RS-x", one_path, .loss = "hinge",
                                 .with = {{"s", 3}, {"eta", 0.5}}};
 static const pb_instance unbounded = {"six examples, unbounded memory", pb_six_examples,
@@ -43,10 +51,11 @@ PB_CLAIM(kar_olp_average_literal) = {
     .measure = &pb_measure_online_average,
     .hypotheses = {PB_CONVEX},
     .lines = {{.lhs = "risk_of_sum", .rhs = "mean_risk"}},
-    .instances = {&six},
+    .instances = {&three, &six},
     .erratum =
         "A missing 1/n, perhaps only in our copy of the poster, read literally; we did not have "
-        "the paper. On six examples with the hinge and W = 0.75, the sum has the norm 2.903 and "
-        "the risk 1.551, against a mean risk of 0.995. AUC ignores scale, and cannot show it.",
+        "the paper. On the stream (1, +1), (0, -1), (-1, +1), with the hinge and W = eta = 1, the "
+        "sum "
+        "has the risk 11/9, against a mean risk of 10/9. AUC ignores scale, and cannot show it.",
     .repair = "Return the mean, as in kar.olp.average.",
 };

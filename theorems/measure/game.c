@@ -4,12 +4,10 @@
 
 #include "core/numeric/vector.h"
 
-const char *const pb_game_policies[] = {"rsx", "rsx2", "rs", "fifo", NULL};
-
 pb_buffer pb_buffer_of(pb_lab *lab, size_t n)
 {
     const size_t s = pb_field_named(lab->fields, "s") ? pb_count(lab, "s") : 0;
-    return (pb_buffer){pb_policy_named(pb_game_policies[pb_choice(lab, "policy")]),
+    return (pb_buffer){pb_policy_named(pb_lawful_policies[pb_choice(lab, "policy")]),
                        .size = s > 0 && s < n ? s : n};
 }
 

@@ -7,14 +7,13 @@
 #define PB_GAME_H
 
 #include "theorems/measure/arena.h"
+#include "theorems/measure/buffer_law.h"
 #include "theorems/measure/stream.h"
-
-extern const char *const pb_game_policies[];
 
 /* clang-format off */
 #define PB_OLP_STEP_FIELD PB_STEP_FIELD(PB_REAL, "OLP's steps are eta/sqrt(t)")
 #define PB_POLICY_FIELD \
-    {.name = "policy", .meaning = "the buffer's", .type = PB_WORD, .words = pb_game_policies}
+    {.name = "policy", .meaning = "the buffer's", .type = PB_WORD, .words = pb_lawful_policies}
 #define PB_MEMORY_FIELDS \
     PB_SIZED_FIELD(PB_COUNT, "s", "the buffer's slots, or 0 for unbounded memory", 0, 2, 6), \
     PB_POLICY_FIELD
