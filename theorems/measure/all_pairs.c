@@ -4,6 +4,7 @@
 
 #include "core/numeric/vector.h"
 #include "theorems/measure/game.h"
+#include "theorems/measure/learning.h"
 
 enum {
     ROUNDS = 3 /* for the buffer's comparator, which starts from that of all pairs */
@@ -42,8 +43,8 @@ static void play(void *context, pb_source *source, pb_interval *out)
     pb_copy(a->h, a->best, arena->H.dimension);
     const double rounding = arena->rounding + pb_rounding(arena->B, 2 * steps);
     const pb_interval least = pb_least_risk(arena, game->buffer.table, a->h, ROUNDS);
-    out[0] = pb_in_excess(pb_about(on_past, rounding), a->least);
-    out[1] = out[2] = pb_in_excess(out[0], pb_in_excess(pb_about(on_buffer, rounding), least));
+    out[0] = pb_minus(pb_about(on_past, rounding), a->least);
+    out[1] = out[2] = pb_minus(out[0], pb_minus(pb_about(on_buffer, rounding), least));
 }
 
 static void measure(pb_lab *lab)

@@ -154,8 +154,3 @@ pb_interval pb_comparator(const pb_arena *arena, const double *table, double *h)
     pb_arena_project(arena, h);
     return pb_least_risk(arena, table, h, rounds);
 }
-
-pb_interval pb_in_excess(pb_interval x, pb_interval of)
-{
-    return pb_between(x.value - of.value, x.lo - of.hi, x.hi - of.lo, x.rounding + of.rounding);
-}

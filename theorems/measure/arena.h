@@ -55,6 +55,4 @@ double pb_least_risk_cost(const pb_arena *arena, size_t rounds);
  */
 pb_interval pb_comparator(const pb_arena *arena, const double *table, double *h);
 
-pb_interval pb_in_excess(pb_interval x, pb_interval of); /* x - of */
-
 #endif

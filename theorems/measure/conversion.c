@@ -6,6 +6,7 @@
 #include "core/numeric/vector.h"
 #include "theorems/instances/memo.h"
 #include "theorems/measure/game.h"
+#include "theorems/measure/learning.h"
 
 enum {
     ROUNDS = 3 /* for a run's comparator, which starts from the population's */
@@ -104,9 +105,9 @@ static void olp_tails(void *context, pb_source *source, pb_interval *out)
         return;
     pb_copy(c->h, c->best, c->arena.H.dimension);
     const pb_interval least = pb_least_risk(&c->arena, tails_of(c)->table, c->h, ROUNDS),
-                      excess = pb_in_excess(pb_about(mean.risk, c->rounding), c->least);
-    out[1] = pb_in_excess(excess, pb_in_excess(pb_about(mean.loss, c->rounding), least));
-    out[2] = pb_in_excess(excess, pb_in_excess(pb_about(mean.hindsight, c->rounding), least));
+                      excess = pb_minus(pb_about(mean.risk, c->rounding), c->least);
+    out[1] = pb_minus(excess, pb_minus(pb_about(mean.loss, c->rounding), least));
+    out[2] = pb_minus(excess, pb_minus(pb_about(mean.hindsight, c->rounding), least));
 }
 
 /* Both comparators pay 0, so the excess risk less the regret is the gap. */
@@ -199,8 +200,8 @@ static void strong_run(void *context, pb_source *source, pb_interval *out)
     conversion *c = context;
     const means mean = play(c, source);
     out[0] = pb_about(mean.risk - mean.loss, 2 * c->rounding);
-    out[1] = pb_in_excess(pb_about(mean.risk, c->rounding), c->least);
-    out[2] = pb_in_excess(pb_about(mean.loss, c->rounding), c->least);
+    out[1] = pb_minus(pb_about(mean.risk, c->rounding), c->least);
+    out[2] = pb_minus(pb_about(mean.loss, c->rounding), c->least);
     out[3] = pb_about(mean.v, pb_rounding(1, (double)c->game.stream.n));
 }
 

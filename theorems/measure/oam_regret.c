@@ -93,9 +93,8 @@ static void measure(pb_lab *lab)
     const double n = (double)o.stream.n, cost = n * (100 + n * (5 + (double)model.d) / 2);
     const double kappa = pb_kappa_of(lab, &model, &o.stream.atoms);
     pb_require_moderate(lab, o.c);
-    if (cost > 1e10 || !model.task->binary || model.task->phi != &pb_difference_map)
-        pb_inapplicable(lab, cost > 1e10 ? "the stream is too long to sum over all its pairs"
-                                         : "OAM is defined for the task auc");
+    if (!model.task->binary)
+        pb_inapplicable(lab, "OAM needs the labels 1 and -1");
     pb_spend(lab, cost);
     for (size_t k = 0; k < 2; k++)
         o.of_class[k] = pb_allocate(lab, o.stream.n, sizeof(size_t));
