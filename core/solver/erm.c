@@ -6,11 +6,10 @@
 #include "core/numeric/vector.h"
 
 enum {
-    MEMORY = 24, /* steps that L-BFGS remembers */
-    PROBES = 60  /* passes of one line search */
+    MEMORY = 24 /* steps that L-BFGS remembers */
 };
 
-static const double WIDEST = 0.5, NARROWING = 0.1, NARROWEST = 1e-13;
+static const double WIDEST = 0.5, NARROWING = 0.1;
 
 typedef struct {
     double *w, *gradient;
@@ -75,22 +74,23 @@ static bool search_line(descent *run)
     const size_t D = run->dimension;
     const double start = pb_dot(run->now.gradient, run->direction, D);
     const double ceiling = run->now.at.value * (1 + 64 * DBL_EPSILON) + run->width;
-    double t = 1, low = 0, high = INFINITY, slope_low = start, slope_high = 0;
-    for (size_t probe = 0; start < 0 && probe < PROBES && run->passes < run->limits.passes;
-         probe++) {
+    const double length = pb_norm(run->direction, D);
+    double t = 1, low = 0, high = INFINITY, slope_low = start, slope_high = NAN;
+    while (run->passes < run->limits.passes) {
         pb_copy(run->next.w, run->now.w, D);
         pb_axpy(run->next.w, t, run->direction, D);
-        if (pb_distance(run->next.w, run->now.w, D) <= DBL_EPSILON * pb_norm(run->now.w, D))
+        if (!((t - low) * length > DBL_EPSILON * pb_norm(run->next.w, D)))
             return false;
         evaluate(run, &run->next);
         const double slope = pb_dot(run->next.gradient, run->direction, D);
-        if (fabs(slope) <= -start / 2 && run->next.at.value <= ceiling)
+        const bool downhill = run->next.at.value <= ceiling;
+        if (downhill && fabs(slope) <= -start / 2)
             return true;
-        if (slope < 0 && run->next.at.value <= ceiling)
+        if (downhill && slope < 0)
             low = t, slope_low = slope;
         else
             high = t, slope_high = slope;
-        const double secant = fmin(fmax(slope_low / (slope_low - slope_high), 0.1), 0.9);
+        const double secant = fmin(fmax(slope_low / (slope_low - slope_high), 0.1), 0.7);
         t = isinf(high) ? 4 * t : low + (high - low) * secant;
     }
     return false;
@@ -117,8 +117,8 @@ static double residual(const descent *run)
     return gradient * pb_norm(run->now.w, run->dimension);
 }
 
-/* Once the pairs on the kink have settled, the minimiser is affine in the width, and
- * the curvature across the kink is inverse to it. The iterate and the memory follow both. */
+/* Once the pairs on the kink have settled, the minimiser is affine in the width, and the curvature
+ * across the kink is inverse to it. The iterate and the memory follow both. */
 static void narrow(descent *run)
 {
     for (size_t k = 0; k < run->dimension; k++) {
@@ -132,24 +132,30 @@ static void narrow(descent *run)
     evaluate(run, &run->now);
 }
 
+/* False when not even a step along the gradient makes progress. */
+static bool improve(descent *run)
+{
+    if (100 * residual(run) < run->now.at.slack) {
+        narrow(run);
+        return true;
+    }
+    choose_direction(run);
+    if (search_line(run)) {
+        advance(run);
+        return true;
+    }
+    const bool can_forget = run->remembered > 0;
+    run->remembered = 0;
+    return can_forget;
+}
+
 static void descend(descent *run)
 {
     evaluate(run, &run->now);
     const double target = run->limits.tolerance * run->now.at.value;
-    do {
-        if (100 * residual(run) < run->now.at.slack && run->width > NARROWEST) {
-            narrow(run);
-            continue;
-        }
-        choose_direction(run);
-        if (search_line(run))
-            advance(run);
-        else if (run->remembered > 0)
-            run->remembered = 0;
-        else
+    while (run->passes < run->limits.passes && improve(run))
+        if (fmin(run->now.at.slack + residual(run), run->now.at.value) <= target)
             return;
-    } while (run->passes < run->limits.passes &&
-             fmin(run->now.at.slack + residual(run), run->now.at.value) > target);
 }
 
 pb_erm_result pb_erm_run(double *w, const pb_objective *H, pb_erm_limits limits, double *work)

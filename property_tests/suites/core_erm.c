@@ -89,6 +89,10 @@ Test(core_erm, masses_and_the_centre_move_the_minimiser)
     H.independent = true;
     solve(&w, &H, 1e-12, 100);
     expect_close(w, -1 + 3.0 / 16, 1e-12);
+    H.centre = NULL;
+    w = 0;
+    cr_expect_eq(solve(&w, &H, 1e-12, 100).passes, 2, "the first step is exact on a linear loss");
+    expect_close(w, 3.0 / 16, 1e-12);
     H.centre = &(double){0.9};
     const pb_erm_result on_kink = solve(&w, &H, 1e-10, 100);
     expect_close(w, 1, 1e-9);
@@ -124,6 +128,7 @@ Test(core_erm, it_converges_within_its_usual_passes)
 Test(core_erm, it_stops_at_its_limits)
 {
     const pb_objective H = problem("auc", "hinge", 1e-2, 5);
+    cr_expect_eq(pb_erm_room(&H), 53 * 5 + 2 * ROWS + 2 * 5);
     for (size_t passes = 1; passes <= 40; passes++)
         cr_expect_eq(solve((double[MOST]){0}, &H, 0, passes).passes, passes);
     const pb_erm_result rough = solve((double[MOST]){0}, &H, 1e-3, 1000);
@@ -140,4 +145,36 @@ Test(core_erm, without_strong_convexity_it_descends_and_certifies_nothing)
         const pb_erm_result found = solve((double[MOST]){0}, k ? &bent : &flat, 1e-12, 1000);
         cr_expect(found.gap == found.value && found.gradient < 1e-6 && found.passes < 30);
     }
+}
+
+Test(core_erm, without_a_ridge_the_scale_of_x_does_not_matter)
+{
+    const pb_objective H = problem("auc", "logistic", 0, 5);
+    const pb_erm_result unit = solve((double[MOST]){0}, &H, 1e-6, 1000);
+    for (size_t i = 0; i < ROWS; i++)
+        pb_scale(x[i], 1024, 5);
+    const pb_erm_result large = solve((double[MOST]){0}, &H, 1e-6, 1000);
+    cr_expect(large.passes == unit.passes && large.value == unit.value);
+}
+
+/* Ties make the risk large, so the first step flies far up a gentle slope. */
+Test(core_erm, no_step_raises_a_smooth_risk)
+{
+    const pb_point z[] = {
+        {&(double){100}, NULL, 1, 1}, {&(double){-1}, NULL, 1, 1}, {&(double){0}, NULL, 1, -1}};
+    const pb_objective H = {{pb_task_named("ranking"), pb_surrogate_named("logistic"), 0, 1},
+                            {z, 3, 1},
+                            .mass = (const double[]){1, 1, 400}};
+    for (size_t passes = 1; passes < 6; passes++)
+        cr_expect_leq(solve(&(double){0}, &H, 0, passes).value, log(2) + 1e-15);
+    cr_expect_lt(solve(&(double){0}, &H, 0, 8).value, log(2) - 1e-4);
+}
+
+Test(core_erm, at_the_minimiser_it_takes_one_pass)
+{
+    const pb_point z[] = {{&(double){1}, NULL, 1, 1}, {&(double){1}, NULL, 1, -1}};
+    const pb_objective H = {{pb_task_named("auc"), pb_surrogate_named("logistic"), 1, 1},
+                            .S = {z, 2, 1}};
+    const pb_erm_result found = solve(&(double){0}, &H, 0, 100);
+    cr_expect(found.passes == 1 && found.gap == 0);
 }

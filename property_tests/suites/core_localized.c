@@ -5,6 +5,7 @@ SUITE(core_localized);
 
 Test(core_localized, the_stages_fit_in_the_sample)
 {
+    cr_expect_eq(pb_stages(1), 0);
     for (size_t n = 3; n < 20000; n++) {
         size_t rows = 0;
         const size_t k = pb_stages(n);

@@ -16,7 +16,7 @@ PB_CLAIM(lei_g1) = {
     .provenance = PB_PRINTED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_minimiser_risk,
-    .hypotheses = {PB_STRONGLY_CONVEX, PB_SMOOTH, PB_ENOUGH_EXAMPLES, PB_BOUNDED_LOSS},
+    .hypotheses = {PB_STRONGLY_CONVEX, PB_SMOOTH, PB_ENOUGH_EXAMPLES, PB_MODEST_PROBLEM},
     .lines = {{.lhs = "excess",
                .rhs = "(1024*L^2/(n*mu)^2 + 64*L/(n*mu))*F_S_min",
                .trivial = "B"}},

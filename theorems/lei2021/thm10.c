@@ -16,7 +16,7 @@ PB_CLAIM(lei_thm10) = {
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_near_minimiser,
-    .hypotheses = {PB_STRONGLY_CONVEX, PB_LIPSCHITZ, PB_BOUNDED_LOSS},
+    .hypotheses = {PB_STRONGLY_CONVEX, PB_LIPSCHITZ, PB_MODEST_PROBLEM},
     .lines = {{.lhs = "excess", .rhs = PB_THM10_TERM " + G*sqrt(2*opt/mu)", .trivial = "B"}},
     .instances = {&exact, &contrary},
     .controls = {{"no optimization error", &contrary, .rhs = PB_THM10_TERM},

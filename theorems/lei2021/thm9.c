@@ -15,7 +15,7 @@ PB_CLAIM(lei_thm9) = {
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_near_minimiser,
-    .hypotheses = {PB_STRONGLY_CONVEX, PB_SMOOTH, PB_ENOUGH_EXAMPLES, PB_BOUNDED_LOSS},
+    .hypotheses = {PB_STRONGLY_CONVEX, PB_SMOOTH, PB_ENOUGH_EXAMPLES, PB_MODEST_PROBLEM},
     .lines = {{.lhs = "excess", .rhs = PB_THM9_TERM " + 2*L/mu*opt", .trivial = "B"}},
     .instances = {&exact, &stretched},
     .controls = {{"no optimization error", &stretched, .rhs = PB_THM9_TERM},

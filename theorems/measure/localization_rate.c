@@ -72,8 +72,8 @@ static void measure(pb_lab *lab)
     const double kappa = pb_kappa_of(lab, &model, &l.population.atoms);
     pb_put_constants(lab, &model, kappa, INFINITY);
     pb_admit(lab);
-    if (pb_get(lab, "n") * pow(4, pb_get(lab, "rungs") - 1) > PB_MAX_COUNT)
-        pb_inapplicable(lab, "the last rung has more examples than the limit of 1e8");
+    if (pb_get(lab, "n") * pow(4, pb_get(lab, "rungs") - 1) > 5e6)
+        pb_inapplicable(lab, "the last rung has more examples than the limit of 5e6");
 
     const pb_objective F = pb_population_objective(&model, &l.population);
     l.F = pb_minimiser_for(lab, &F, kappa);

@@ -10,7 +10,7 @@ extern const pb_measure pb_measure_near_minimiser; /* A(S) is affine in w_S */
 /* clang-format off */
 #define PB_STRONGLY_CONVEX {"strongly convex", "convex && mu > 0"}
 #define PB_ENOUGH_EXAMPLES {"enough examples", "n*mu >= 8*L*(1 - 1e-12)"}
-#define PB_BOUNDED_LOSS {"losses within double precision", "B < 1e100"}
+#define PB_MODEST_PROBLEM {"numbers within double precision", "max(B, mu) < 1e100 && mu > 1e-100"}
 
 /* The terms of Theorems 9 and 10 that remain when A(S) = w_S. */
 #define PB_THM9_TERM "128*L*(16*L/(n*mu)^2 + 1/(n*mu))*F_S_min"
