@@ -53,7 +53,7 @@ clean: ## remove what was built
 
 packages:
 	@$(TOOLS)/packages build $(if $(filter test coverage sanitize lint mutants,$(MAKECMDGOALS)),test) \
-	    $(filter coverage lint fuzz bench,$(MAKECMDGOALS))
+	    $(filter coverage lint fuzz bench check-install,$(MAKECMDGOALS))
 
 $(BUILD)/%.o: %.c | $(GENERATED)/claims.def $(GENERATED)/problems.def packages
 	@mkdir -p $(@D)
@@ -61,7 +61,8 @@ $(BUILD)/%.o: %.c | $(GENERATED)/claims.def $(GENERATED)/problems.def packages
 	@$(COMPILE) -c $< -o $@
 
 # Only this file may use AVX2, and it runs only where the processor has it.
-$(BUILD)/property_tests/experiments/lanes_avx2.o: LANGUAGE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx2 -mfma)
+AVX2 = $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx2 -mfma)
+$(BUILD)/property_tests/experiments/lanes_avx2.o: LANGUAGE += $(AVX2)
 
 # The registry. A list is replaced only when it differs, so nothing is rebuilt in vain.
 replace_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
@@ -98,4 +99,4 @@ $(BUILD)/libpairbound.so: $(LIBRARY)
 
 -include $(shell find $(wildcard $(addprefix $(BUILD)/,core theorems property_tests)) /dev/null -name '*.d')
 
-include coverage/checks.mk
+include $(TOOLS)/install.mk coverage/checks.mk

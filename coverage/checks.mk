@@ -1,6 +1,7 @@
 # The targets that check the project itself. Included by the Makefile.
 
-.PHONY: format lint lint-c lint-scripts coverage sanitize mutants calibrate
+.PHONY: format lint lint-c lint-scripts coverage sanitize mutants calibrate fuzz bench
+.PRECIOUS: $(BUILD)/fuzz-% $(BUILD)/%.o
 
 C_FILES := $(sort $(shell find core theorems property_tests coverage docs -name '*.[ch]'))
 PYTHON_FILES = $(sort $(shell find property_tests coverage docs -name '*.py'))
@@ -57,3 +58,30 @@ $(BUILD)/calibrate: $(call objects,$(call sources,property_tests/calibrate)) $(E
 
 calibrate: $(BUILD)/calibrate ## measure the false alarms and the power of each decision rule
 	@$(BUILD)/calibrate
+
+# ---- fuzzing ----
+
+FUZZ_SECONDS ?= 600
+
+$(BUILD)/fuzz-%: $(BUILD)/property_tests/fuzz/%.o $(ENGINE) $(LIBRARY)
+	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
+
+# What a fuzzer finds lands in build/fuzz, as crash-* or timeout-*.
+run-fuzzer-%: $(BUILD)/fuzz-%
+	@mkdir -p $(BUILD)/corpus-$*
+	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=60 -artifact_prefix=$(BUILD)/ $(BUILD)/corpus-$* \
+	    $(if $(filter reader,$*),fixtures/forms,fixtures/golden fixtures/witnesses) > $(BUILD)/$*.log 2>&1 \
+	    || { tail -n 40 $(BUILD)/$*.log; false; }
+	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
+
+fuzz: packages ## fuzz the LIBSVM reader and the case files with libFuzzer, FUZZ_SECONDS (600) each
+	@$(MAKE) run-fuzzer-reader run-fuzzer-case_file BUILD=$(BUILD)/fuzz CC=clang \
+	    OPTIMIZE='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+
+# ---- speed ----
+
+$(BUILD)/peak: property_tests/bench/peak.c
+	@$(CC) $(LANGUAGE) -O2 $(AVX2) $< -lm -o $@
+
+bench: $(BUILD)/pairbound $(BUILD)/peak ## time against numba, liblinear and scikit-learn; ARGS=--help
+	@$(PYTHON) -B property_tests/bench/bench.py $(BUILD) $(ARGS)

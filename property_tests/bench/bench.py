@@ -1,0 +1,175 @@
+"""Prints pairbound's speed and memory as ratios, in Markdown. Rivals run in turn, and each figure
+is the median of the rounds' ratios, because a machine's speed drifts."""
+
+import argparse
+import json
+import lzma
+import shlex
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from baseline import PASSES, seconds_a_repetition
+from sklearn.datasets import load_svmlight_file
+from sklearn.preprocessing import normalize
+
+Row = tuple[str, str, str]
+Timer = Callable[[], float]
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.build = Path(options.build)
+        self.command, self.folder = str(self.build / "pairbound"), self.build / "bench"
+        self.folder.mkdir(exist_ok=True)
+
+    def ratio(self, above: Timer, below: Timer) -> tuple[float, float, float]:
+        """The median ratio, and the medians of the two."""
+        rounds = [(above(), below()) for _ in range(self.options.rounds)]
+        median = statistics.median
+        return (median(a / b for a, b in rounds), median(a for a, _ in rounds),
+                median(b for _, b in rounds))
+
+    def synthetic_file(self, rows: int, features: int, nonzeros: int) -> Path:
+        """Sparse rows have values of 1, and dense ones six digits."""
+        path = self.folder / f"{rows}x{features}x{nonzeros}"
+        rng = np.random.default_rng(0)
+        if not path.exists():
+            with path.with_suffix(".new").open("w") as file:
+                for i in range(rows):
+                    if nonzeros < features:
+                        columns = np.sort(rng.choice(features, nonzeros, replace=False))
+                        entries = [f"{k + 1}:1" for k in columns]
+                    else:
+                        values = rng.uniform(-1, 1, features)
+                        entries = [f"{k + 1}:{x:.6f}" for k, x in enumerate(values)]
+                    print("+1" if i % 2 else "-1", *entries, file=file)
+            path.with_suffix(".new").rename(path)
+        return path
+
+    def experiment(self, data: list[str], repetitions: int, threads: int = 1) -> list[str]:
+        return [self.command, "experiment", "stability", *data, "--repetitions", str(repetitions),
+                "--threads", str(threads), "--out", str(self.folder / "out"), "--json"]
+
+    def repetition(self, data: list[str], repetitions: int, threads: int = 1) -> Timer:
+        """Leaves out the loading of the data, as the baseline does."""
+        def timer() -> float:
+            run = subprocess.run(self.experiment(data, repetitions, threads), capture_output=True)
+            return float(json.loads(run.stdout)["run"]["seconds"]) / repetitions
+        return timer
+
+    def peak_bytes(self, command: list[str], feed: str = "true") -> float:
+        report = self.folder / "memory"
+        timed = shlex.join(["/usr/bin/time", "-f", "%M", "-o", str(report), *command])
+        subprocess.run(f"{feed} | {timed}", shell=True, check=True, capture_output=True)
+        return 1024 * float(report.read_text())
+
+    def against_numba(self, name: str, data: list[str], x: Any, y: Any, repetitions: int) -> Row:
+        seconds_a_repetition(x[:10], y[:10], 1)
+        ratio, numba, ours = self.ratio(
+            lambda: seconds_a_repetition(x, y, max(repetitions // 10, 1)),
+            self.repetition(data, repetitions))
+        return (f"experiment over numba, {name}", f"{ratio:.1f}x",
+                f"{1e3 * ours:.3g} ms a repetition, against {1e3 * numba:.3g}")
+
+    def experiments(self) -> Iterator[Row]:
+        for name, given, shape in (("a3a", self.options.a3a, (3185, 122, 14)),
+                                   ("usps", self.options.usps, (7291, 256, 256))):
+            path = Path(given) if given else self.synthetic_file(*shape)
+            with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as file:
+                x, y = load_svmlight_file(file)
+            labels = np.unique(y)
+            y = np.where(y == labels[1] if len(labels) == 2 else y < labels[len(labels) // 2], 1, -1)
+            x = normalize(x.toarray() if name == "usps" else x)
+            yield self.against_numba(name if given else f"synthetic in the shape of {name}",
+                                     ["--data", str(path)], x, y, 100)
+        x = normalize(np.random.default_rng(0).uniform(-1, 1, (7000, 5000)))
+        yield self.against_numba("synthetic dense 7000x5000", ["--synthetic", "7000x5000"], x,
+                                 np.resize([1, -1], 7000), 5)
+
+    def peak(self) -> Iterator[Row]:
+        """A quarter of the pairs are active, and cost 16 runs 2 multiply-adds a feature."""
+        for rows, features, repetitions in ((7291, 256, 100), (7000, 5000, 5)):
+            work = PASSES * (rows * 4 // 5) / 4 * features * 16 * 4e-9
+            seconds = self.repetition(["--synthetic", f"{rows}x{features}"], repetitions)
+            share, rate, peak = self.ratio(
+                lambda: work / seconds(),
+                lambda: float(subprocess.check_output([self.build / "peak"])))
+            yield (f"share of the FMA peak, dense {rows}x{features}", f"{share:.0%}",
+                   f"{rate:.0f} of {peak:.0f} GFLOP/s")
+
+    def threads(self) -> Iterator[Row]:
+        for shape, repetitions in (("3185x122x14", 1000), ("7291x256", 200), ("7000x5000", 10)):
+            data = ["--synthetic", shape]
+            ratio, _, _ = self.ratio(self.repetition(data, repetitions),
+                                     self.repetition(data, repetitions, 2))
+            yield f"two threads over one, {shape}", f"{ratio:.2f}x", ""
+
+    def readers(self) -> Iterator[Row]:
+        for name, shape in (("sparse", (680000, 122, 14)), ("dense", (15000, 256, 256))):
+            path = self.synthetic_file(*shape)
+            size = path.stat().st_size / 1e6
+            ours = wall(lambda: subprocess.run([self.command, "data", path], capture_output=True))
+            rivals = {  # with -c 0, liblinear reads the file and then stops
+                "liblinear's": wall(lambda: subprocess.run(["liblinear-train", "-c", "0", path],
+                                                           capture_output=True)),
+                "scikit-learn's": wall(lambda: load_svmlight_file(str(path))),
+            }
+            for rival, timer in rivals.items():
+                ratio, theirs, own = self.ratio(timer, ours)
+                yield (f"reader over {rival}, {size:.0f} MB {name}", f"{ratio:.1f}x",
+                       f"{size / own:.0f} MB/s, against {size / theirs:.0f}")
+
+    def memory(self) -> Iterator[Row]:
+        row = "for (k = 1; k <= 3072; k++) row = row \" \" k \":\" 1 + k % 7"
+        feed = f"awk 'BEGIN {{ {row}; for (i = 0; i < 50000; i++) print i % 2 row }}'"
+        peak = self.peak_bytes(self.experiment(["--data", "-"], 1), feed)
+        yield ("peak memory over the matrix, dense 50000x3072 from text",
+               f"{peak / (8 * 50000 * 3072):.2f}x", f"{peak / 1e6:.0f} MB")
+        small, large = (self.peak_bytes(
+            [self.command, "train", "--solver", "olp", "--buffer", "16", "--data", "-"],
+            f"awk 'BEGIN {{ for (i = 0; i < {rows}; i++) print i % 2, \"1:\" i % 7, "
+            "2 + i % 50 \":1\" }'") for rows in (10**6, 10**7))
+        yield ("peak memory of OLP, 10 million rows over 1 million", f"{large / small:.2f}x",
+               f"{large / 1e6:.1f} MB, against {small / 1e6:.1f}")
+
+    def scaling(self) -> Iterator[Row]:
+        for name, rows, features, nonzeros in (("sparse", 30000, 122, 14), ("dense", 7000, 256, 256)):
+            small, large = (self.experiment(["--synthetic", f"{n}x{features}x{nonzeros}"], 20)
+                            for n in (rows, 10 * rows))
+            ratio, _, _ = self.ratio(wall(lambda: subprocess.run(large, capture_output=True)),
+                                     wall(lambda: subprocess.run(small, capture_output=True)))
+            yield (f"ten times the rows, {name} from {rows}", f"{ratio:.1f}x the time",
+                   f"{self.peak_bytes(large) / self.peak_bytes(small):.1f}x the memory")
+
+
+def wall(action: Callable[[], object]) -> Timer:
+    def timer() -> float:
+        start = time.perf_counter()
+        action()
+        return time.perf_counter() - start
+    return timer
+
+
+def main() -> None:
+    parts = ["experiments", "peak", "threads", "readers", "memory", "scaling"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build")
+    parser.add_argument("--a3a", help="the real file, in place of synthetic data of its shape")
+    parser.add_argument("--usps", help="likewise")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--only", nargs="*", choices=parts, default=parts)
+    bench = Bench(parser.parse_args())
+    print("| measure | ratio | detail |\n|---|--:|---|")
+    for part in bench.options.only:
+        for row in getattr(bench, part)():
+            print("|", " | ".join(row), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+/* Prints the GFLOP/s of one core on independent multiply-adds of the kernel's own vectors. */
+#include <omp.h>
+#include <stdio.h>
+
+#include "property_tests/experiments/kernel_sparse.h"
+
+enum {
+    CHAINS = 12,
+    ROUNDS = 50000000
+};
+
+int main(int argc, char **argv)
+{
+    (void)argv, (void)lone_step, (void)sparse_steps;
+    const vector factor = all(0.5 * argc), term = all(argc);
+    vector x[CHAINS], sum = {0};
+    for (size_t k = 0; k < CHAINS; k++)
+        x[k] = all((double)k);
+    const double start = omp_get_wtime();
+    for (size_t round = 0; round < ROUNDS; round++)
+        UNROLLED for (size_t k = 0; k < CHAINS; k++) x[k] = madd(x[k], factor, term);
+    for (size_t k = 0; k < CHAINS; k++)
+        sum += x[k];
+    printf("%g\n", sum[0] > 0 ? 8e-9 * CHAINS * ROUNDS / (omp_get_wtime() - start) : 0);
+    return 0;
+}
