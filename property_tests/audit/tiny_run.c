@@ -104,7 +104,7 @@ static void diagnose(pb_audit *a, const pb_tiny_run *run)
              sgd->model.task->name, sgd->model.g->name, sgd->S.n, sgd->S.d, sgd->updates,
              sgd->updates == 1 ? "" : "s", run->eta[0]);
     if (explains(a, run, PB_EQUAL_ROWS))
-        pb_accuse(a, "a step is lost, as when i = j is drawn %s", where);
+        pb_accuse(a, "a step is lost: i = j is drawn, or an update is skipped %s", where);
     else if (!isnan(ratio))
         pb_accuse(a, "steps %s %.6g times the definition's %s",
                   ratio < 0 ? "have the wrong sign: they are" : "are", ratio, where);
