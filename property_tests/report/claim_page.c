@@ -66,7 +66,7 @@ static void write_hypotheses(FILE *file, const json_t *record)
     const json_t *h;
     fputs("<h4>Hypotheses</h4>\n<ul>\n", file);
     json_array_foreach (json_object_get(record, "hypotheses"), k, h) {
-        pb_write_between(file, "<li class=\"scroll\">", pb_json_get_text(h, "name"), "");
+        pb_write_between(file, "<li>", pb_json_get_text(h, "name"), "");
         if (!pb_json_is(h, "name", pb_json_get_text(h, "formula"))) {
             fputs(": ", file);
             write_math(file, pb_json_get_text(h, "formula"), record);
@@ -131,7 +131,9 @@ static void plot_cases(pb_plot *plot, const json_t *points, bool law, bool tail)
              : tail ? "Tail against delta"
                     : "Measured against bound");
     plot->x_label = law ? "case" : tail ? "delta" : "right side";
-    plot->y_label = law ? "total variation" : tail ? "P(over the threshold)" : "left side";
+    plot->y_label = law    ? "total variation, at least"
+                    : tail ? "P(over the threshold)"
+                           : "left side";
     plot->log_x = plot->log_y = !law;
     for (size_t style = sizeof origins / sizeof *origins; style-- > 0;) {
         pb_series *series = pb_add_series(plot, origins[style], style, PB_MARKS);
@@ -192,7 +194,7 @@ static void write_remarks(FILE *file, const json_t *claim, const json_t *setting
 static void write_figures(FILE *file, const json_t *claim)
 {
     const json_t *tightest = json_object_get(claim, "tightest");
-    fprintf(file, "<h4>Result</h4>\n<p>%zu cases, %zu undecided.",
+    fprintf(file, "<h4>Result</h4>\n<p>Cases: %zu, undecided: %zu.",
             pb_json_get_count(claim, "cases"), pb_json_get_count(claim, "undecided"));
     if (json_is_number(json_object_get(claim, "tightness"))) {
         fprintf(file, " Tightness %.3g", pb_json_get_number(claim, "tightness"));

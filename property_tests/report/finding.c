@@ -115,7 +115,7 @@ static json_t *rough(double x)
 }
 
 /* For each origin, [measured, allowed] of its first cases: the sides, or for a tail the probability
- * and delta. */
+ * and delta. A sampled distance between laws is never 0, so its lower limit stands for it. */
 static json_t *points_to_json(const pb_finding *f)
 {
     json_t *points = json_object();
@@ -124,10 +124,13 @@ static json_t *points_to_json(const pb_finding *f)
         const pb_line_outcome *line = &a->outcome.line[pb_tightest_line(&a->outcome)];
         const char *origin = pb_origin_names[a->origin];
         const bool tail = f->question->claim->kind == PB_TAIL && !isnan(line->probability);
+        const double left = f->question->claim->kind == PB_LAW && line->statistical
+                                ? fmax(line->lhs_range.lo, 0)
+                                : line->lhs;
         if (line->verdict == PB_INAPPLICABLE || line->verdict == PB_ERROR ||
             json_array_size(json_object_get(points, origin)) == MOST_POINTS)
             continue;
-        pb_json_append(points, origin, rough(tail ? line->probability : line->lhs));
+        pb_json_append(points, origin, rough(tail ? line->probability : left));
         pb_json_append(points, origin, rough(tail ? line->delta : line->rhs));
     }
     return points;

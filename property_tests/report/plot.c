@@ -7,7 +7,7 @@
 
 enum {
     LEFT = 62,
-    RIGHT = PB_PLOT_WIDTH - 14,
+    RIGHT = PB_PLOT_WIDTH - 22,
     TOP = 26,
     BOTTOM = PB_PLOT_HEIGHT - 78,
     MOST_DECADES = 12,
@@ -89,12 +89,12 @@ static void write_tick(FILE *file, const axis *a, double value)
     if (a->from == LEFT)
         fprintf(file,
                 "<path class=\"grid\" d=\"M%.1f %dV%d\"/><text x=\"%.1f\" y=\"%d\" "
-                "text-anchor=\"middle\">%.4g</text>",
+                "text-anchor=\"middle\">%.6g</text>",
                 at, TOP, BOTTOM, at, BOTTOM + 16, value);
     else
         fprintf(file,
                 "<path class=\"grid\" d=\"M%d %.1fH%d\"/><text x=\"%d\" y=\"%.1f\" "
-                "text-anchor=\"end\">%.4g</text>",
+                "text-anchor=\"end\">%.6g</text>",
                 LEFT, at, RIGHT, LEFT - 5, at + 4, value);
 }
 
@@ -154,7 +154,7 @@ static void write_legend(FILE *file, const pb_plot *plot)
 {
     double x = 8, y = BOTTOM + 52;
     for (const pb_series *s = plot->series; s < plot->series + plot->count; s++) {
-        const double width = 34 + 6.6 * (double)strlen(s->label);
+        const double width = 38 + 6.8 * (double)strlen(s->label);
         if (!*s->label || s->count == 0)
             continue;
         if (x + width > PB_PLOT_WIDTH)

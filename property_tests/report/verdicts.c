@@ -21,7 +21,7 @@ pb_totals pb_totals_of(const json_t *document)
         t.held += pb_json_is(claim, "verdict", "holds");
         t.refuted += ok && pb_json_is(claim, "verdict", "violated");
         t.tight += pb_json_is(claim, "verdict", "holds") &&
-                   pb_json_get_number(claim, "tightness") >= PB_TIGHT;
+                   pb_json_get_number(claim, "tightness") > PB_TIGHT;
         t.powerless += pb_json_get_flag(claim, "powerless");
         t.cases += pb_json_get_count(claim, "cases");
         t.undecided += pb_json_get_count(claim, "undecided");
