@@ -2,7 +2,7 @@
  * theorems/, and it is listed, explained, tried, searched and tested.
  *
  * Its sides and hypotheses are formulas over the measure's numeric fields and quantities (see
- * docs/formulas.md), so the text that a reader sees is the text that is evaluated. */
+ * docs/commands.md), so the text that a reader sees is the text that is evaluated. */
 #ifndef PB_CLAIM_H
 #define PB_CLAIM_H
 
