@@ -9,7 +9,8 @@
 
 #define MAX_DENSE_ENTRIES ((size_t)1 << 29)
 
-#define LARGE_PAGE ((size_t)1 << 21)
+#define BLOCK_BYTES ((size_t)1 << 20)
+#define PAGE_BYTES 4096
 
 /* Rows are cut from blocks that never move, so reading needs no second copy of the data. */
 struct pb_block {
@@ -18,17 +19,16 @@ struct pb_block {
     double word[];
 };
 
-/* Large pages make a big file quicker to read, and its rows quicker to visit at random. */
+/* Past the first block, all pages are asked for at once, which is quicker than a fault for each. */
 static struct pb_block *new_block(size_t words, struct pb_block *older)
 {
-    const size_t pages = (sizeof *older + words * sizeof(double)) / LARGE_PAGE + (older ? 4 : 1),
-                 bytes = pages * LARGE_PAGE;
-    struct pb_block *block = aligned_alloc(LARGE_PAGE, bytes);
+    const size_t bytes = ((sizeof *older + words * sizeof(double)) / BLOCK_BYTES + 1) * BLOCK_BYTES;
+    struct pb_block *block = aligned_alloc(PAGE_BYTES, bytes);
     if (!block)
         return NULL;
-#ifdef MADV_HUGEPAGE
+#ifdef MADV_POPULATE_WRITE
     if (older)
-        madvise(block, bytes, MADV_HUGEPAGE);
+        madvise(block, bytes, MADV_POPULATE_WRITE);
 #endif
     *block =
         (struct pb_block){.older = older, .capacity = (bytes - sizeof *block) / sizeof(double)};

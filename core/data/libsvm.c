@@ -171,11 +171,38 @@ static bool grow(pb_reader *reader)
     return index && value;
 }
 
+/* Takes entries of the usual form, " index:value" with one space, for as long as there is room. The
+ * general loop then takes over, and gives any message. */
+static const char *read_plain_entries(const pb_reader *reader, const char *p, size_t *count)
+{
+    size_t k = *count;
+    for (; k < reader->capacity && *p == ' '; k++) {
+        const char *first = p + 1, *end = first;
+        uint32_t index = 0;
+        for (unsigned digit; (digit = (unsigned)(*end - '0')) <= 9; end++)
+            index = 10 * index + digit;
+        if (*end != ':' || end == first || end - first > 9)
+            break;
+        const char *start = end + 1;
+        double value = *start - '0';
+        const bool one_digit = (unsigned)(*start - '0') <= 9 && (start[1] == ' ' || start[1] == 0);
+        end = one_digit ? start + 1 : pb_read_number(start, &value);
+        if (end == start || (*end != ' ' && *end != 0) || !isfinite(value) ||
+            (!one_digit && value == 0 && errno == ERANGE))
+            break;
+        reader->index[k] = index;
+        reader->value[k] = value;
+        p = end;
+    }
+    *count = k;
+    return p;
+}
+
 static pb_status read_entries(pb_reader *reader, const char *p, pb_error *error)
 {
     size_t count = 0;
     errno = 0;
-    for (p = skip_blanks(p); !ends_row(p); p = skip_blanks(p), count++) {
+    for (; !ends_row(p = skip_blanks(read_plain_entries(reader, p, &count))); count++) {
         if (count == reader->capacity && !grow(reader))
             return pb_out_of_memory(error);
         const char *token = p, *start = read_index(token, &reader->index[count], error);

@@ -76,9 +76,12 @@ pb_status pb_find_classes(pb_classes *classes, const pb_sample *S, pb_error *err
     double *label = malloc(S->n * sizeof *label);
     if (!label)
         return pb_out_of_memory(error);
-    for (size_t i = 0; i < S->n; i++)
-        label[i] = S->z[i].y;
-    const size_t labels = pb_sort_distinct(label, S->n);
+    size_t count = 0;
+    for (const pb_point *z = S->z; z < S->z + S->n; z++) { /* two labels leave nothing to sort */
+        label[count] = z->y;
+        count += (count < 1 || z->y != label[0]) & (count < 2 || z->y != label[1]);
+    }
+    const size_t labels = pb_sort_distinct(label, count);
     const double least = label[0];
     if (labels == 2)
         *classes = (pb_classes){labels, label[1], label[1]};
