@@ -152,7 +152,7 @@ Test(core_erm, without_a_ridge_the_scale_of_x_does_not_matter)
     const pb_objective H = problem("auc", "logistic", 0, 5);
     const pb_erm_result unit = solve((double[MOST]){0}, &H, 1e-6, 1000);
     for (size_t i = 0; i < ROWS; i++)
-        pb_scale(x[i], 1024, 5);
+        pb_scale(x[i], 0x1p40, 5);
     const pb_erm_result large = solve((double[MOST]){0}, &H, 1e-6, 1000);
     cr_expect(large.passes == unit.passes && large.value == unit.value);
 }
