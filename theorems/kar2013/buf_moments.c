@@ -40,14 +40,17 @@ PB_CLAIM(kar_buf_moments) = {
     .source = "derived for the buffers of Kar et al. (2013), poster",
     .statement = "Fix the stream, and an h that does not depend on the buffer's coins. The mean "
                  "loss over B_t is then that of a sample of s from the past: with replacement "
-                 "under RS-x, and without under RS.",
+                 "under RS-x, and without under RS. The buffer never sees the examples, so the "
+                 "losses may be any list of numbers.",
     .provenance = PB_DERIVED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_buffer_moments,
     .hypotheses = {PB_OVERFLOWED, PB_UNIFORM_POLICY, {"values that can be squared", "B <= 1e50"}},
-    .lines = {{"mean", "mean", "A", .identity = true},
-              {"variance", "variance", "V/s*(1 - distinct*(s - 1)/(m - 1))", .identity = true},
-              {"shares", "mean_v", "1/s + (1 - distinct)*(1 - 1/s)/m", .identity = true}},
+    .lines = {{"mean", "mean", "A", .identity = true, .degenerate = "1"},
+              {"variance", "variance", "V/s*(1 - distinct*(s - 1)/(m - 1))", .identity = true,
+               .degenerate = "1"},
+              {"shares", "mean_v", "1/s + (1 - distinct)*(1 - 1/s)/m", .identity = true,
+               .degenerate = "1"}},
     .instances = {&rsx, &rsx2, &rs, &sampled},
     .controls = {{"FIFO", &fifo, "mean", .waive = "a uniform sample"},
                  {"RS taken for a sample with replacement", &rs, "variance", .rhs = "V/s"},
