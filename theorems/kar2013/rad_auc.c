@@ -57,7 +57,8 @@ PB_CLAIM(kar_rad_auc_lq_printed) = {
     .source = "Kar et al. (2013), poster",
     .statement =
         "For every exponent q > 1, R_m <= C_d/sqrt(m) with C_d = O(1). Where every norm of "
-        "x is 1, R_m must then level off as d grows; we allow it a slope of 0.05.",
+        "x is 1, R_m must then level off as d grows. The test of that, a slope of at most 0.05, is "
+        "ours.",
     .provenance = PB_PRINTED,
     .kind = PB_RATE,
     .measure = &pb_measure_auc_growth,

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/constants.h"
+#include "theorems/measure/population.h"
 
 enum {
     MOST_HYPOTHESES = 4,
@@ -22,11 +22,6 @@ typedef struct {
     double B, reach;       /* the largest loss, and the largest |score| */
     double loss_rounding, score_rounding;
 } finite_class;
-
-static double mass(const pb_population *P, size_t a)
-{
-    return P->probability ? P->probability[a] : 1 / (double)P->atoms.n;
-}
 
 static void tabulate(pb_lab *lab, finite_class *class, const pb_model *model, const double *w)
 {
@@ -192,7 +187,7 @@ static memorized memorize(const finite_class *class, const draw *atoms)
         for (size_t other = 0; other < class->m; other++)
             k += atoms->tail[other] == atoms->tail[i];
         double positive = 0.5; /* like the next line, this tail's share: one k-th of its atom's */
-        u.deviation -= fmin(mass(&class->P, atoms->tail[i]) / (double)k, 1 / m);
+        u.deviation -= fmin(pb_atom_probability(&class->P, atoms->tail[i]) / (double)k, 1 / m);
         for (size_t j = 1; j <= k / 2; j++)
             positive *= 1 - 0.5 / (double)j;
         u.average += positive / m;
@@ -231,8 +226,8 @@ static void measure_symmetrization(pb_lab *lab)
         for (size_t tail = 0; tail < n; tail++) {
             for (size_t head = 0; head < n; head++)
                 s.shortfall[tail].of[h] -=
-                    mass(&class->P, head) * class->loss[head * n + tail].of[h];
-            risk -= mass(&class->P, tail) * s.shortfall[tail].of[h];
+                    pb_atom_probability(&class->P, head) * class->loss[head * n + tail].of[h];
+            risk -= pb_atom_probability(&class->P, tail) * s.shortfall[tail].of[h];
         }
         for (size_t tail = 0; tail < n; tail++)
             s.shortfall[tail].of[h] += risk;
@@ -258,17 +253,19 @@ static void measure_symmetrization(pb_lab *lab)
     PB_CONSTANTS, \
     {"Lip", "the Lipschitz constant of the surrogate, over the margins that the class can reach"}, \
     {"Y", "the largest factor that the labels put on a score"}, \
-    {"R_loss", "R_m of the losses"}
+    {"R_loss", "the Rademacher average R_m of the losses, with one head and m tails"}
 /* clang-format on */
 
 const pb_measure pb_measure_contraction = {
     .name = "contraction",
     .fields = {CLASS_FIELDS},
     .quantities = {CLASS_QUANTITIES,
-                   {"R_score", "R_m of the scores"},
-                   {"Rc_loss",
-                    "Rc_m of the losses, on the head and tails where it most exceeds its bound"},
-                   {"Rc_score", "Rc_m of the scores there"}},
+                   {"R_score",
+                    "the Rademacher average R_m of the scores, with one head and m tails"},
+                   {"Rc_loss", "the Rademacher average of the losses, on the head and tails where "
+                               "it is least below its bound"},
+                   {"Rc_score",
+                    "the Rademacher average of the scores, on the head and tails of Rc_loss"}},
     .run = measure_contraction,
 };
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/measure/population.h"
 
 pb_set pb_set_in(pb_lab *lab, const pb_shape *shape, size_t dimension, pb_size size)
 {
@@ -34,20 +35,15 @@ typedef struct {
     double rounding;
 } signed_sum;
 
-static const pb_point *draw(const pb_population *P, pb_source *source)
-{
-    return &P->atoms.z[pb_pick_weighted(source, P->probability, P->atoms.n)];
-}
-
 static void supremum(void *context, pb_source *source, pb_interval *out)
 {
     const signed_sum *s = context;
     const pb_score_class *scores = s->scores;
-    const pb_point *head = s->head ? s->head : draw(s->P, source);
+    const pb_point head = s->head ? *s->head : pb_draw_atom(s->P, source);
     pb_zero(s->sum, scores->H.dimension);
     for (size_t i = 0; i < s->m; i++) {
-        const pb_point *tail = s->head ? &s->tails[i] : draw(s->P, source);
-        scores->phi->add(s->sum, scores->d, pb_sign(source), head, tail);
+        const pb_point tail = s->head ? s->tails[i] : pb_draw_atom(s->P, source);
+        scores->phi->add(s->sum, scores->d, pb_sign(source), &head, &tail);
     }
     out[0] = pb_about(pb_support(&scores->H, s->sum) / (double)s->m, s->rounding);
 }

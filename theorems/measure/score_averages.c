@@ -111,7 +111,10 @@ static void auc_l1(pb_lab *lab)
 const pb_measure pb_measure_auc_lq = {
     .name = "Rademacher average, q-norm ball",
     .fields = {AUC_TASK_FIELD, FAN_FIELDS("lq"), RADIUS_FIELD, EXPONENT_FIELD},
-    .quantities = {AVERAGE, FEATURES, {"p", "q/(q - 1)"}, {"X_p", "the largest |x|_p"}},
+    .quantities = {AVERAGE,
+                   FEATURES,
+                   {"p", "the conjugate exponent, q/(q - 1)"},
+                   {"X_p", "the largest |x|_p"}},
     .run = auc_lq,
 };
 
@@ -154,7 +157,7 @@ const pb_measure pb_measure_auc_growth = {
                PB_SIZED_FIELD(PB_COUNT, "d", "the top of the ladder 4, 16, 64, ... of dimensions",
                               16, 256, 0)},
     .quantities = {{"R", "R_m of w.(x - x') over |w|_q <= 1, for x uniform on the +-e_j"},
-                   {"growth", "the slope of ln R against ln d"}},
+                   {"growth", "the slope of ln R_m against ln d, for x uniform on the +-e_j"}},
     .run = auc_growth,
 };
 
@@ -180,7 +183,7 @@ static void metric(pb_lab *lab)
     .name = "Rademacher average, " title, \
     .fields = {FAN_FIELDS(__VA_ARGS__), RADIUS_FIELD}, \
     .quantities = {AVERAGE, FEATURES, KHINTCHINE, \
-                   {"K_entries", "K(d (d + 1)/2)"}, \
+                   {"K_entries", "min over whole k >= 1 of (d (d + 1)/2 (2k - 1)!!)^(1/(2k))"}, \
                    {"X_2", "the largest |x|_2"}, \
                    {"X_inf", "the largest |x|_inf"}, \
                    {"Dx_2", "the largest |x - x_i|_2"}, \

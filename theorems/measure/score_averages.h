@@ -10,7 +10,7 @@ extern const pb_measure pb_measure_metric_frobenius, pb_measure_metric_trace;
 extern const pb_measure pb_measure_metric_21, pb_measure_metric_11;
 extern const pb_measure pb_measure_mkl_l2, pb_measure_mkl_l1;
 
-/* How sqrt(m) R_m grows with the dimension for the q-norm ball, when x is uniform on the +-e_j. */
+/* How R_m grows with the dimension for the q-norm ball, when x is uniform on the +-e_j. */
 extern const pb_measure pb_measure_auc_growth;
 
 #endif
