@@ -9,7 +9,7 @@
 
 struct pb_supremum {
     pb_gradients G;
-    double *length;      /* [groups] |p_k| */
+    double *length;      /* [groups] |p_k|, which is 0 if p_k is negligible beside the others */
     double *size, *bend; /* [groups] bounds on |g_k| and on its Lipschitz constant */
     double *w, *sum, *slope;
     size_t nodes;        /* of the grid */
@@ -28,6 +28,12 @@ static void slopes_at(double *slope, const pb_supremum *sup, const double *w)
 {
     for (size_t k = 0; k < sup->G.groups; k++)
         slope[k] = sup->G.g->slope(sup->G.offset[k] + pb_dot(w, feature(sup, k), sup->G.rank));
+}
+
+/* Bounds |offset_k + <w, p_k>| on the ball. */
+static double largest_margin(const pb_supremum *sup, size_t k)
+{
+    return fabs(sup->G.offset[k]) + sup->G.R * sup->length[k];
 }
 
 /* A cubic grid, projected on the ball. Projection brings no point of the ball further from it. */
@@ -64,7 +70,7 @@ pb_supremum *pb_supremum_of(pb_lab *lab, const pb_gradients *gradients)
                          .A = pb_vector(lab, rank * rank)};
     for (size_t k = 0; k < groups; k++) {
         const double length = sup->length[k] = pb_norm(feature(sup, k), rank);
-        const double r = fabs(gradients->offset[k]) + gradients->R * length;
+        const double r = largest_margin(sup, k);
         sup->size[k] = gradients->g->slope_bound(r) * length;
         sup->bend[k] = gradients->g->curvature_bound(r) * length * length;
     }
@@ -242,8 +248,9 @@ pb_interval pb_swing_of_slopes(pb_supremum *sup, const double *c)
 {
     double size = 0, bend = 0, low = INFINITY, high = -INFINITY;
     for (size_t k = 0; k < sup->G.groups; k++) {
-        size += fabs(c[k]) * sup->size[k] / sup->length[k];
-        bend += fabs(c[k]) * sup->bend[k] / sup->length[k];
+        const double r = largest_margin(sup, k);
+        size += fabs(c[k]) * sup->G.g->slope_bound(r);
+        bend += fabs(c[k]) * sup->G.g->curvature_bound(r) * sup->length[k];
     }
     const double rounding = allowance(sup, size + bend * sup->G.R),
                  along = swing_along_features(sup, c);

@@ -68,7 +68,10 @@ double pb_quadratic_maximum(pb_quadratic *f, double R)
         double length2 = 0;
         for (size_t k = 0; k < f->d; k++)
             length2 += q2[k] / (s + (top - l[k])) / (s + (top - l[k]));
-        *(length2 > R * R ? &low : &high) = s;
+        if (length2 > R * R)
+            low = s;
+        else
+            high = s;
     }
     double maximum = f->c + (top + high) * R * R;
     for (size_t k = 0; k < f->d && high > 0; k++)
