@@ -2,7 +2,7 @@
 #ifndef PB_POPULATIONS_H
 #define PB_POPULATIONS_H
 
-#include "theorems/case.h"
+#include "theorems/claim.h"
 
 /* For ranking, two atoms: (kappa, 1) with probability `prob`, and (0, 0). A pair of unlike atoms
  * costs g(kappa w), and any other a constant. */
@@ -18,5 +18,10 @@ void pb_rank8(pb_case *c);
 /* For ranking in R^4: y = +-1 with equal odds, and x = 2 s u for a uniformly drawn basis vector u,
  * where s = y with probability 0.8 and -y otherwise. */
 void pb_sig16(pb_case *c);
+
+/* Cases for the tail bounds on the deviation of gradients. */
+extern const pb_instance pb_typical_tail; /* RANK8, at an everyday delta */
+extern const pb_instance pb_far_tail;     /* McDiarmid's term is nearly all of a bound */
+extern const pb_instance pb_no_tail;      /* McDiarmid's term is nearly 0 */
 
 #endif

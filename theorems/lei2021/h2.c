@@ -24,17 +24,6 @@ PB_CLAIM(lei_h2_sym) = {
                  {"the bound less 1%", &rare, .rhs = "0.99*rhs"}},
 };
 
-static const pb_instance rank8 = {"RANK8, n = 256", pb_rank8, .loss = "squared",
-                                  .with = {{"n", 256}, {"R", 0.001}, {"delta", 0.05}},
-                                  .trials = 2000};
-/* Here grad F(0) = 0 and |grad F_S(0)| = M, whatever S is. */
-static const pb_instance two = {"two draws of two labels, delta = 0.999", pb_two_labels,
-                                .loss = "squared",
-                                .with = {{"prob", 0.5}, {"n", 2}, {"R", 1e-8}, {"delta", 0.999}}};
-static const pb_instance far = {
-    "16 draws of two atoms, delta = 1e-6", pb_two_ranks, .loss = "squared",
-    .with = {{"prob", 0.1}, {"kappa", 1}, {"n", 16}, {"R", 0.001}, {"delta", 1e-6}}};
-
 PB_CLAIM(lei_h2) = {
     .id = "lei.h2",
     .title = "Uniform convergence of gradients, by Rademacher averages",
@@ -47,9 +36,12 @@ PB_CLAIM(lei_h2) = {
     .measure = &pb_measure_deviation,
     .hypotheses = {PB_SMOOTH},
     .lines = {{"lemma", "Dev", "2/m*E_Rad + " PB_DEVIATION_TAIL, .trivial = "2*G"},
-              {"about the mean", "Dev", "E_Dev + " PB_DEVIATION_TAIL, .trivial = "2*G"}},
-    .instances = {&rank8, &two, &far},
-    .controls = {{"a rate of 1/n", &rank8, "lemma", .rhs = "rhs/sqrt(n)"},
-                 {"no term in delta", &far, "lemma", .rhs = "2/m*E_Rad"},
-                 {"the step less 10%", &two, "about the mean", .rhs = "0.9*rhs"}},
+              /* As delta nears 1, a constant Dev attains this through E_Dev alone. */
+              {"about the mean", "Dev", "E_Dev + " PB_DEVIATION_TAIL, .degenerate = "delta > 1/2",
+               .trivial = "2*G"}},
+    .instances = {&pb_typical_tail, &pb_far_tail, &pb_no_tail},
+    .controls = {{"a rate of 1/n", &pb_typical_tail, "lemma", .rhs = "rhs/sqrt(n)"},
+                 {"no term in delta", &pb_far_tail, "lemma", .rhs = "2/m*E_Rad"},
+                 {"differences of M/n in place of 4M/n", &pb_far_tail, "about the mean",
+                  .rhs = "rhs - 3/4*" PB_DEVIATION_TAIL}},
 };

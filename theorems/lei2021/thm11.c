@@ -2,13 +2,6 @@
 #include "theorems/instances/populations.h"
 #include "theorems/measure/deviation.h"
 
-static const pb_instance rank8 = {"RANK8, n = 256", pb_rank8, .loss = "squared",
-                                  .with = {{"n", 256}, {"R", 0.001}, {"delta", 0.05}},
-                                  .trials = 2000};
-/* Here grad F(0) = 0 and |grad F_S(0)| = M, whatever S is. */
-static const pb_instance two = {"two draws of two labels, delta = 0.999", pb_two_labels,
-                                .loss = "squared",
-                                .with = {{"prob", 0.5}, {"n", 2}, {"R", 1e-8}, {"delta", 0.999}}};
 static const pb_instance close_atoms = {
     "two draws of two close atoms, delta = 0.999", pb_two_ranks, .loss = "squared",
     .with = {{"prob", 0.5}, {"kappa", 0.01}, {"n", 2}, {"R", 1e-6}, {"delta", 0.999}}};
@@ -28,9 +21,11 @@ PB_CLAIM(lei_thm11) = {
     .lines = {{.lhs = "Dev",
                .rhs = "2*M/sqrt(m) + 2/m*sqrt(n*max(E_U, 0)) + " PB_DEVIATION_TAIL,
                .trivial = "2*G"}},
-    .instances = {&rank8, &two},
-    .controls = {{"a rate of 1/n", &rank8, .rhs = "rhs/sqrt(n)"},
-                 {"no term for the diagonal", &two, .rhs = "rhs - 2*M/sqrt(m)"}},
+    .instances = {&pb_typical_tail, &pb_far_tail, &pb_no_tail},
+    .controls = {{"a rate of 1/n", &pb_typical_tail, .rhs = "rhs/sqrt(n)"},
+                 {"differences of M/n in place of 4M/n", &pb_far_tail,
+                  .rhs = "rhs - 3/4*" PB_DEVIATION_TAIL},
+                 {"no term for the diagonal", &pb_no_tail, .rhs = "rhs - 2*M/sqrt(m)"}},
 };
 
 PB_CLAIM(lei_cor12) = {
@@ -47,9 +42,11 @@ PB_CLAIM(lei_cor12) = {
                .rhs =
                    "2*M/sqrt(m) + 2/m*sqrt(48*e*n*M*L*R*(ln(2) + d*ln(3*e))) + " PB_DEVIATION_TAIL,
                .trivial = "2*G"}},
-    .instances = {&rank8, &two},
-    .controls = {{"a rate of 1/n", &rank8, .rhs = "rhs/sqrt(n)"},
-                 {"no term for the diagonal", &two, .rhs = "rhs - 2*M/sqrt(m)"}},
+    .instances = {&pb_typical_tail, &pb_far_tail, &pb_no_tail},
+    .controls = {{"a rate of 1/n", &pb_typical_tail, .rhs = "rhs/sqrt(n)"},
+                 {"differences of M/n in place of 4M/n", &pb_far_tail,
+                  .rhs = "rhs - 3/4*" PB_DEVIATION_TAIL},
+                 {"no term for the diagonal", &pb_no_tail, .rhs = "rhs - 2*M/sqrt(m)"}},
 };
 
 PB_CLAIM(lei_cor13) = {
@@ -66,8 +63,10 @@ PB_CLAIM(lei_cor13) = {
     .lines = {{.lhs = "Dev",
                .rhs = "2*sqrt(n)/m*kappa*(2*L_psi*R*kappa + b_psi) + " PB_DEVIATION_TAIL,
                .trivial = "2*G"}},
-    .instances = {&rank8, &two},
-    .controls = {{"a rate of 1/n", &rank8, .rhs = "rhs/sqrt(n)"},
+    .instances = {&pb_typical_tail, &pb_far_tail, &pb_no_tail},
+    .controls = {{"a rate of 1/n", &pb_typical_tail, .rhs = "rhs/sqrt(n)"},
+                 {"differences of M/n in place of 4M/n", &pb_far_tail,
+                  .rhs = "rhs - 3/4*" PB_DEVIATION_TAIL},
                  {"b_prime in place of b_psi", &close_atoms,
                   .rhs = "2*sqrt(n)/m*kappa*(2*L_psi*R*kappa + b_prime) + " PB_DEVIATION_TAIL}},
 };
