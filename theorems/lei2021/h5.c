@@ -73,10 +73,11 @@ PB_CLAIM(lei_h5_printed) = {
     .hypotheses = {PB_SMOOTH},
     .lines = {{.lhs = "Rad", .rhs = "sqrt(2)*(2*L_psi*R*kappa + b_prime)*Phi"}},
     .instances = {&short_features},
-    .erratum = "A clash of notation, which the main text may resolve. Table A.1 has b' = sup |grad "
-               "f(0)|, and the proof uses b' for a bound on |psi'(0)|. With the table's meaning "
-               "the lemma fails when kappa < 1: for the squared AUC loss, four blocks with phi = "
-               "0.1 and R = 1, the left side is 0.33 and the right side 0.1697.",
+    .erratum =
+        "A clash of notation, which the main text may resolve. Table A.1 has b' = sup |grad "
+        "f(0)|, and the proof uses b' for a bound on |psi'(0)|. With the table's meaning "
+        "the lemma can fail when kappa < 1: for the squared AUC loss, four blocks with phi = "
+        "0.1 and R = 1, the left side is 0.33 and the right side 0.1697.",
     .repair = "Read b' as b_psi, a bound on |psi'(0)|, here and in (H.10) and Corollary 13. That "
               "is lei.h5.",
 };

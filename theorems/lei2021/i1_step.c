@@ -13,7 +13,7 @@ static const pb_instance overtrained = {
 PB_CLAIM(lei_i1_step) = {
     .id = "lei.i1.step",
     .title = "From empirical to population gradients along a run",
-    .source = "Lei, Liu and Ying (2021), equation (I.1)",
+    .source = "Lei, Liu and Ying (2021), the display that leads to (I.1)",
     .statement = "On every run, the mean squared gradient of F is bounded by that of F_S and the "
                  "largest deviation between the two at an iterate.",
     .provenance = PB_PRINTED,

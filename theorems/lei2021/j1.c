@@ -67,8 +67,9 @@ PB_CLAIM(lei_thm15_stab) = {
     .id = "lei.thm15.stab",
     .title = "Stability with steps of order 1/t, nonconvex",
     .source = "Lei, Liu and Ying (2021), proof of Theorem 15; the constants are ours",
-    .statement = "Lemma J.1 and lei.thm15.delta at the best t0, whatever the case's own: the mean "
-                 "difference of the twin runs' losses is of order T^(L/(L + beta))/n.",
+    .statement =
+        "The mean difference of the twin runs' losses is of order T^(L/(L + beta))/n. This is "
+        "Lemma J.1 with lei.thm15.delta, at the best t0 rather than the case's own.",
     .provenance = PB_DERIVED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_parting,

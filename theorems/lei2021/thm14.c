@@ -25,7 +25,8 @@ PB_CLAIM(lei_thm14) = {
     .statement = "With T of order n/d and steps of order 1/sqrt(T), the iterates stay within a "
                  "radius of order T^(1/4), and their mean squared gradient of F is of order "
                  "sqrt(d/n), up to logarithms. The theorem says so with high probability; the "
-                 "lines test the means. On a finite ladder the second slope nears -1/2 from above, "
+                 "lines test the means, at one d. On a finite ladder the second slope nears -1/2 "
+                 "from above, "
                  "so -0.35 is required.",
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_RATE,

@@ -15,8 +15,9 @@ PB_CLAIM(lei_thm15_opt) = {
     .id = "lei.thm15.opt",
     .title = "The optimization error in Theorem 15",
     .source = "Lei, Liu and Ying (2021), rate (D.8) as Theorem 15 uses it; the constant is ours",
-    .statement = "lei.d1e with bounded gradients: the first error is at most G^2/(2 beta), and "
-                 "beta <= L.",
+    .statement = "If F_S is gradient-dominated, the mean optimization error of the last iterate is "
+                 "of order 1/(T beta^2). This is lei.d1e with bounded gradients, since the first "
+                 "error is at most G^2/(2 beta), and beta <= L.",
     .provenance = PB_DERIVED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_dominated_error,

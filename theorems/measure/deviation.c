@@ -128,7 +128,8 @@ static void measure_random(pb_lab *lab)
     {"m", "the number of blocks (z_i, z_{i+m}), floor(n/2)"}, \
     {"E_Dev", "the mean over S of sup_w |grad F(w) - grad F_S(w)|"}, \
     {"E_Rad", "E sup_w |sum_i e_i g_i(w)|, over S and signs e_i, for block gradients g_i"}, \
-    {"E_U", "the mean over S of the chaos (1/m) E sup_w sum_{i<j} e_i e_j <g_i(w), g_j(w)>"}
+    {"E_U", "the chaos (1/m) E sup_w sum_{i<j} e_i e_j <g_i(w), g_j(w)>, over S and signs e_i, " \
+            "for block gradients g_i"}
 /* clang-format on */
 
 const pb_measure pb_measure_mean_deviation = {
@@ -208,7 +209,7 @@ const pb_measure pb_measure_deviation_change = {
                    {"n", "the size of S"},
                    {"quadratic", "1 if the loss is quadratic, so that the suprema are exact"},
                    {"Dev", "sup_w |grad F(w) - grad F_S(w)|"},
-                   {"Dev2", "the same for S'"},
+                   {"Dev2", "sup_w |grad F(w) - grad F_S'(w)|"},
                    {"change", "sup_w |grad F_S(w) - grad F_S'(w)|"}},
     .run = measure_neighbours,
 };

@@ -119,7 +119,8 @@ const pb_measure pb_measure_entropy = {
     .quantities = {{"m", "the number of points"},
                    {"D",
                     "the largest distance (1/m) sqrt(sum_{i<j} h(z_i, z_j)^2) of a kernel from 0"},
-                   {"entropy", "the integral of ln(N(r) + 1) from 0 to D, for covering numbers N"},
+                   {"entropy", "the integral of ln(N(r) + 1) for covering numbers N, up to the "
+                               "largest distance of a kernel from 0"},
                    {"U", "the chaos (1/m) E sup_h sum_{i<j} e_i e_j h(z_i, z_j), for signs e_i"}},
     .run = measure,
     .takes_no_data = true,

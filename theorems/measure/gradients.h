@@ -13,7 +13,7 @@
 /* clang-format off */
 #define PB_BALL_QUANTITIES \
     {"d", "the dimension of w; for a metric, of the symmetric matrices"}, \
-    {"M", "L R + b_prime, with L taken on the ball"}
+    {"M", "L R + b', which bounds |grad f| on the ball |w| <= R if f is L-smooth there"}
 /* clang-format on */
 
 /* Puts the constants of the pairs of S on the ball, and checks the hypotheses. The case is

@@ -62,8 +62,7 @@ enum {
     A_T,
     RADIUS,
     A_S,
-    DEVIATION,
-    OUTPUTS
+    DEVIATION
 };
 
 static void summarise(pb_interval *out, const runner *r)
@@ -138,11 +137,11 @@ static runner runner_for(pb_lab *lab, size_t scale)
 
 static void run_and_judge(void *context, pb_source *source, pb_interval *out)
 {
-    static const char *const names[OUTPUTS] = {"A_T", "radius", "A_S", "deviation"};
     runner *r = context;
     run(r, source, out);
-    for (size_t k = 0; k < OUTPUTS; k++)
-        pb_put_interval(r->lab, names[k], out[k]);
+    pb_put_interval(r->lab, "A_T", out[A_T]);
+    pb_put_interval(r->lab, "A_S", out[A_S]);
+    pb_put_interval(r->lab, "deviation", out[DEVIATION]);
     pb_judge(r->lab);
 }
 
@@ -157,9 +156,8 @@ const pb_measure pb_measure_stationarity = {
     .fields = {FIELDS},
     .quantities = {PB_COURSE_QUANTITIES,
                    {"A_T", "the mean of |grad F(w_t)|^2 over t = 1..T"},
-                   {"A_S", "the same for F_S"},
-                   {"deviation", "the largest |grad F(w_t) - grad F_S(w_t)|"},
-                   {"radius", "the largest |w_t|"}},
+                   {"A_S", "the mean of |grad F_S(w_t)|^2 over t = 1..T"},
+                   {"deviation", "the largest |grad F(w_t) - grad F_S(w_t)| over t = 1..T"}},
     .run = measure_runs,
 };
 
@@ -194,12 +192,13 @@ const pb_measure pb_measure_stationarity_tail = {
     .name = "tail of stationarity",
     .fields = {FIELDS, PB_LARGE_DELTA_FIELD},
     .quantities = {PB_COURSE_QUANTITIES,
-                   {"m", "floor(n/2)"},
+                   {"m", "the number of disjoint pairs in S, floor(n/2)"},
                    {"Q", "2 b/(eta T) + L eta G^2 + 2 G^2 ln(3/delta)/T"},
                    {"R_T", "eta T sqrt(Q) + 2 eta G sqrt(2 T ln(6/delta))"},
                    {"A_T", "the (1 - delta)-quantile of the mean of |grad F(w_t)|^2 over t = 1..T"},
-                   {"A_S", "the same for F_S"},
-                   {"radius", "that of the largest |w_t|"}},
+                   {"A_S",
+                    "the (1 - delta)-quantile of the mean of |grad F_S(w_t)|^2 over t = 1..T"},
+                   {"radius", "the (1 - delta)-quantile of the largest |w_t|"}},
     .run = measure_tail,
 };
 
@@ -224,10 +223,12 @@ static void measure_rate(pb_lab *lab)
 const pb_measure pb_measure_stationarity_rate = {
     .name = "rate of stationarity",
     .fields = {FIELDS},
-    .quantities = {PB_COURSE_QUANTITIES,
-                   {"A_T", "the mean of |grad F(w_t)|^2 over t = 1..T and over the runs"},
-                   {"radius", "the mean over the runs of the largest |w_t|"},
-                   {"A_slope", "the slope of ln A_T against ln n"},
-                   {"radius_slope", "the slope of ln radius against ln T"}},
+    .quantities =
+        {PB_COURSE_QUANTITIES,
+         {"A_T", "the mean of |grad F(w_t)|^2 over t = 1..T and over the runs"},
+         {"radius", "the mean over the runs of the largest |w_t|"},
+         {"A_slope",
+          "the log-log slope against n of the mean of |grad F(w_t)|^2 over the steps and the runs"},
+         {"radius_slope", "the log-log slope against T of the mean of max_t |w_t|"}},
     .run = measure_rate,
 };

@@ -56,6 +56,6 @@ const pb_measure pb_measure_tosses = {
                 .to = 0.9},
                PB_DELTA_FIELD},
     .quantities = {{"sum_c2", "the sum over all tosses of the squared change that one can make"},
-                   {"above", "the (1 - delta)-quantile of g - E g"}},
+                   {"above", "the (1 - delta)-quantile of g - E g, for the weighted count g"}},
     .run = measure,
 };
