@@ -9,12 +9,8 @@ static void long_and_short(pb_case *c)
         pb_case_add_point(c, "dataset", &(pb_point){x[i], NULL, 2, i < 2 ? 1 : -1}, 2, 0);
 }
 
-static const pb_instance uneven = {"a long block and a negligible one",
-                                   long_and_short,
-                                   "auc",
-                                   "logistic",
-                                   .with = {{"R", 1}},
-                                   .trials = 200};
+static const pb_instance uneven = {"a long block and a negligible one", long_and_short,
+                                   .loss = "logistic", .with = {{"R", 1}}, .trials = 200};
 static const pb_instance one = {"one block, a tiny ball", pb_equal_blocks, .loss = "squared",
                                 .with = {{"m", 1}, {"kappa", 1}, {"R", 0.001}}};
 static const pb_instance four = {"four blocks with a common part", pb_leaning_blocks,

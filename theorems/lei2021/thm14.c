@@ -26,8 +26,7 @@ PB_CLAIM(lei_thm14) = {
                  "radius of order T^(1/4), and their mean squared gradient of F is of order "
                  "sqrt(d/n), up to logarithms. The theorem says so with high probability; the "
                  "lines test the means, at one d. On a finite ladder the second slope nears -1/2 "
-                 "from above, "
-                 "so -0.35 is required.",
+                 "from above, so -0.35 is required.",
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_RATE,
     .measure = &pb_measure_stationarity_rate,
