@@ -67,8 +67,9 @@ PB_CLAIM(lei_corg2_b) = {
     .id = "lei.corg2.b",
     .title = "Excess risk of SGD, strongly convex and Lipschitz",
     .source = "Lei, Liu and Ying (2021), Corollary G.2(b), with derived constants",
-    .statement = "Without smoothness, the same average has an excess risk of order 1/(n mu) + "
-                 "1/(mu sqrt(T)). This is Theorem 10 with opt <= 2 G^2/(mu (T + 1)).",
+    .statement = "With steps 2/(mu (t + 1)) and no smoothness, the mean of w_1..w_T weighted by t "
+                 "has an excess risk of order 1/(n mu) + 1/(mu sqrt(T)). This is Theorem 10 with "
+                 "opt <= 2 G^2/(mu (T + 1)).",
     .provenance = PB_DERIVED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_averaged_sgd,

@@ -10,8 +10,8 @@ static const pb_instance mean_16384 = {"MEAN, n = 16384", pb_mean,
 PB_CLAIM(lei_g1) = {
     .id = "lei.g1",
     .title = "Generalization of the minimiser, strongly convex and smooth",
-    .source = "Lei, Liu and Ying (2021), Lemma G.1",
-    .statement = "The expected gap between the risk and the empirical risk of w_S = argmin F_S is "
+    .source = "Lei, Liu and Ying (2021), Lemma G.1, quoted from earlier work",
+    .statement = "The expected gap between the risk and the empirical risk of A(S) = argmin F_S is "
                  "at most a multiple, of order L/(n mu), of that empirical risk.",
     .provenance = PB_PRINTED,
     .kind = PB_EXPECTATION,

@@ -67,7 +67,6 @@ static void estimate_by_solver(learner *A, pb_trial trial, double R)
 
 static pb_spread draw_moments(learner *A, pb_source *source)
 {
-
     pb_draw_strong(&A->problem, source);
     return pb_affine_average(A->lab->subject, &A->problem.F_S.H, &A->sgd.schedule, A->T);
 }
@@ -183,8 +182,8 @@ const pb_measure pb_measure_shrinking_ridge = {
                               0)},
     .quantities = {PB_STRONG_CONSTANTS,
                    {"n", "8 L/mu on the last rung, rounded up"},
-                   {"T", "n/mu, rounded up"},
+                   {"T", "n/mu on the last rung, rounded up"},
                    {"scaled_excess", "n mu (E F(A(S)) - min F), from exact moments"},
-                   {"growth", "its slope against 1/mu, on logarithmic axes"}},
+                   {"growth", "the log-log slope against 1/mu of n mu times the excess risk"}},
     .run = measure_ladder,
 };

@@ -116,7 +116,8 @@ const pb_measure pb_measure_near_minimiser = {
                 .optional = true,
                 .from = -2,
                 .to = 2},
-               PB_WEIGHTS_FIELD("shift", "see stretch", true)},
+               PB_WEIGHTS_FIELD("shift", "the vector that the learner adds to (1 + stretch) w_S",
+                                true)},
     .quantities = {PB_STRONG_QUANTITIES},
     .run = measure_near,
 };

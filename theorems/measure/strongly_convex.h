@@ -30,8 +30,8 @@ extern const pb_measure pb_measure_near_minimiser; /* A(S) is affine in w_S */
 #define PB_STRONG_QUANTITIES \
     PB_STRONG_CONSTANTS, \
     {"F_S_min", "E F_S(w_S), where w_S = argmin F_S"}, \
-    {"excess", "E[F(A(S)) - F_S(w_S)], which is at least E F(A(S)) - min F"}, \
-    {"opt", "E[F_S(A(S)) - F_S(w_S)]"}
+    {"excess", "E[F(A(S)) - min F_S] for the learner A, which is at least E F(A(S)) - min F"}, \
+    {"opt", "the optimization error E[F_S(A(S)) - min F_S] of the learner A"}
 /* clang-format on */
 
 typedef struct {
