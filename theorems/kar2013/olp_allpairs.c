@@ -16,27 +16,29 @@ static void sampled_start(pb_case *c)
     pb_case_set_word(c, "policy", "rsx");
 }
 
-/* The buffer is the whole past, and the start is the worst point of H. */
-static void one_pair(pb_case *c)
+/* With long steps, h follows whichever example the one slot happens to hold. */
+static void misled(pb_case *c)
 {
-    pb_case_set_word(c, "set", "l2-nonneg");
-    pb_case_add_1d(c, "stream", 1, 1, 0);
-    pb_case_add_1d(c, "stream", -1, -1, 0);
+    static const double x[] = {-12, -5, -1, 1, 1}, y[] = {1, -1, -1, 0, -1};
+    for (size_t i = 0; i < PB_LENGTH(x); i++)
+        pb_case_add_1d(c, "stream", x[i], y[i], 0);
 }
 
-static const pb_instance pair = {"LIN, one pair", one_pair, "lin",
-                                 .with = {{"W", 0.25}, {"s", 1}, {"eta", 0.0817}, {"delta", 0.05}}};
+static const pb_instance five = {"five examples, overfitting one slot", misled, "ranking", "hinge",
+                                 .with = {{"W", 0.0625}, {"s", 1}, {"eta", 1}, {"delta", 0.05}}};
 static const pb_instance turn = {
     "LIN, a turn, every path of RS-x", sampled_turn,
     .with = {{"down", 2}, {"idle", 1}, {"up", 2}, {"eta", 1}, {"delta", 0.05}}};
 static const pb_instance remembered = {"LIN, a start that RS-x remembers", sampled_start,
                                        .with = {{"s", 4}, {"eta", PB_LIN_STEP}, {"delta", 0.05}},
                                        .trials = 200};
-static const pb_instance wide = {"LIN, the same with 64 slots", sampled_start,
+static const pb_instance wide = {"LIN, a start that 64 slots of RS-x remember", sampled_start,
                                  .with = {{"s", 64}, {"eta", PB_LIN_STEP}, {"delta", 0.05}}};
 static const pb_instance forgotten = {"LIN, a start that FIFO forgets", pb_forgotten_start,
                                       .with = {{"s", 64}, {"eta", PB_LIN_STEP}, {"delta", 0.05}}};
 
+/* The first line is the sum of the second and of kar.olp.regret. Its ratio is high only where the
+ * price is near 0, so the tightness is taken from the other two. */
 PB_CLAIM(kar_olp_allpairs) = {
     .id = "kar.olp.allpairs",
     .title = "The all-pairs regret of OLP",
@@ -50,10 +52,10 @@ PB_CLAIM(kar_olp_allpairs) = {
     .measure = &pb_measure_all_pairs,
     .hypotheses = {PB_CONVEX, {"a uniform buffer", "uniform"}},
     .lines = {{"regret", "regret", "(D^2*sqrt(n)/(2*eta) + eta*G^2*(sqrt(n) - 1))/(n - 1) + " PRICE,
-               .trivial = "B"},
+               .degenerate = "1", .trivial = "B"},
               {"price", "price", PRICE, .when = "f > 0", .trivial = "2*B*f"},
               {"mean", "mean_price", "2*f*C/sqrt(s)", .when = "f > 0", .trivial = "2*B*f"}},
-    .instances = {&pair, &turn, &remembered},
+    .instances = {&five, &turn, &remembered},
     .controls = {{"FIFO", &forgotten, "mean", .waive = "a uniform buffer"},
                  {"a buffer that keeps only the latest example", &wide, "mean",
                   .subject = &pb_latest_in_every_slot}},
