@@ -36,8 +36,7 @@ PB_CLAIM(kar_oam_bias) = {
         "This refutes our own reconstruction of the argument, and is no erratum of Zhao et al., "
         "whose text we did not have. The reservoir is unbiased for a fixed w, but w depends on it. "
         "Take one slot a class, c = 1, u = -1, negatives at 1 and 0, and then three positives at "
-        "0. "
-        "The learner never meets one of the negatives, and pays 5 against a bound of 4.5.",
+        "0. The learner never meets one of the negatives, and pays 5 against a bound of 4.5.",
     .repair = "Put scaled_loss on the left. For all pairs, add the price of the buffer, as in "
               "kar.olp.allpairs.",
 };

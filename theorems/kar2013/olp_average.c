@@ -45,7 +45,8 @@ PB_CLAIM(kar_olp_average_literal) = {
     .id = "kar.olp.average.literal",
     .title = "OLP's last line, read as a sum",
     .source = "Kar et al. (2013), poster, the algorithm OLP",
-    .statement = "The risk of h_1 + ... + h_{n-1} is at most the mean of the risks of its terms.",
+    .statement = "The poster has OLP return the sum h_1 + ... + h_{n-1}. For the conversion bounds "
+                 "to apply to it, its risk must be at most the mean of the risks of its terms.",
     .provenance = PB_PRINTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_online_average,
@@ -55,7 +56,7 @@ PB_CLAIM(kar_olp_average_literal) = {
     .erratum =
         "A missing 1/n, perhaps only in our copy of the poster, read literally; we did not have "
         "the paper. On the stream (1, +1), (0, -1), (-1, +1), with the hinge and W = eta = 1, the "
-        "sum "
-        "has the risk 11/9, against a mean risk of 10/9. AUC ignores scale, and cannot show it.",
+        "sum has the risk 11/9, against a mean risk of 10/9. AUC ignores scale, and cannot show "
+        "it.",
     .repair = "Return the mean, as in kar.olp.average.",
 };

@@ -39,8 +39,9 @@ PB_CLAIM(kar_sc_bmm) = {
     .id = "kar.sc.bmm",
     .title = "Strongly convex conversion, bounded memory",
     .source = "Kar et al. (2013), poster, which gives a tail of order C_d^2 ln(n)/s",
-    .statement = "The same for any stream-oblivious buffer, where v is about 1/s: the excess risk "
-                 "is at most twice the regret on the buffer plus O(1/s).",
+    .statement = "Our form in expectation, for any stream-oblivious buffer: the excess risk "
+                 "exceeds the regret on the buffer by a cross term, and so is at most twice that "
+                 "regret plus O(v). v is about 1/s if the buffer seldom repeats an item.",
     .provenance = PB_DERIVED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_strong_buffer_conversion,

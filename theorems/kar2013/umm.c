@@ -36,9 +36,9 @@ PB_CLAIM(kar_umm_risk) = {
     .id = "kar.umm.risk",
     .title = "Online-to-batch conversion, unbounded memory",
     .source = "Kar et al. (2013), poster; the constants are from a summary of Theorem 3",
-    .statement = "For any such learner, with probability at least 1 - delta, the mean excess risk "
-                 "exceeds the mean all-pairs regret by no more than this. By kar.bmm.risk, the 4 "
-                 "could be 2.",
+    .statement = "For any learner whose h_{t-1} has not seen z_t, with probability at least "
+                 "1 - delta, the mean excess risk exceeds the mean all-pairs regret by no more "
+                 "than this. By kar.bmm.risk, the 4 could be 2.",
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_TAIL,
     .measure = &pb_measure_all_pairs_conversion,
@@ -62,7 +62,8 @@ PB_CLAIM(kar_umm_risk_literal) = {
     .id = "kar.umm.risk.literal",
     .title = "The conversion, with the regret of h_t at step t",
     .source = "Kar et al. (2013), poster, the definition of the all-pairs regret",
-    .statement = "The bound of kar.umm.risk, where the regret charges h_t for the loss of step t.",
+    .statement = "The bound of kar.umm.risk, where the regret charges h_t for the loss of step t. "
+                 "Only that definition is printed on the poster; the constants are second-hand.",
     .provenance = PB_PRINTED,
     .kind = PB_TAIL,
     .measure = &pb_measure_all_pairs_conversion,
@@ -72,6 +73,7 @@ PB_CLAIM(kar_umm_risk_literal) = {
         "A misprinted index, read literally: the poster's own model has h_{t-1} pay at step t, and "
         "we did not have the paper. h_t has seen z_t. On three atoms where every h has the same "
         "risk, OLP with huge steps has the excess risk 0 and a 'regret' of -0.23, while at "
-        "n = 65000 the other terms add up to 0.22.",
+        "n = 65000 the other terms add up to 0.22. They fall to 0 as n grows, so no other "
+        "constants would help.",
     .repair = "Sum the losses of h_{t-1} over t = 2..n, as in kar.umm.risk.",
 };

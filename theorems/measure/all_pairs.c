@@ -75,7 +75,7 @@ static void measure(pb_lab *lab)
 const pb_measure pb_measure_all_pairs = {
     .name = "all-pairs regret",
     .fields = {PB_ARENA_FIELDS, PB_RIDGE_FIELD, PB_STREAM_FIELDS, PB_OLP_STEP_FIELD,
-               PB_SIZED_FIELD(PB_COUNT, "s", "the buffer's slots", 1, 2, 4), PB_POLICY_FIELD,
+               PB_SIZED_FIELD(PB_COUNT, "s", "the buffer's slots", 1, 2, 4), PB_BUFFER_POLICY_FIELD,
                PB_COARSE_DELTA_FIELD},
     .quantities = {PB_ARENA_CONSTANTS,
                    {"n", "the length of the stream"},
@@ -83,7 +83,9 @@ const pb_measure pb_measure_all_pairs = {
                    {"uniform", "1 if the buffer is a uniform sample of the past, else 0"},
                    {"regret", "the (1 - delta)-quantile of Reg: the mean over t = 2..n of "
                               "A_t(h_{t-1}), less the least mean of A_t over H"},
-                   {"price", "that of Reg - RegBuf, where RegBuf has F_t in place of A_t"},
-                   {"mean_price", "E (Reg - RegBuf)"}},
+                   {"price", "the (1 - delta)-quantile of Reg - RegBuf: the mean regret on all "
+                             "pairs less the mean regret on the buffer"},
+                   {"mean_price",
+                    "E (Reg - RegBuf): the expected regret on all pairs less that on the buffer"}},
     .run = measure,
 };

@@ -3,34 +3,24 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/measure/rademacher.h"
 #include "theorems/measure/stream.h"
 
 const char *const pb_bounded_sets[] = {
     "l2",       "l1",       "linf",  "l2-nonneg",     "simplex",   "frobenius",
     "mixed-11", "mixed-21", "trace", "frobenius-psd", "trace-psd", NULL};
 
-static pb_set set_of(pb_lab *lab, size_t dimension)
-{
-    pb_set H = {pb_shape_named(pb_bounded_sets[pb_choice(lab, "set")]), dimension,
-                .size = {.W = pb_get(lab, "W")}};
-    pb_error error;
-    if (pb_set_check(&H, &error) != PB_OK)
-        pb_inapplicable(lab, error.message);
-    H.work = pb_vector(lab, pb_set_work(&H));
-    return H;
-}
-
 pb_arena pb_arena_on(pb_lab *lab, const pb_sample *atoms)
 {
     const pb_model model = pb_model_of(lab), bare = {model.task, model.g, .d = model.d};
-    const pb_set H = set_of(lab, pb_dimension(&model));
+    const pb_set H = pb_set_in(lab, pb_shape_named(pb_bounded_sets[pb_choice(lab, "set")]),
+                               pb_dimension(&model), (pb_size){pb_get(lab, "W")});
     /* A ball reaches half its diameter, and its parts in the orthant reach W. */
     const double D = pb_diameter(&H), R = fmax(H.size.W, D / 2), length = (double)H.dimension;
     const double kappa = pb_kappa_of(lab, &model, atoms);
     const pb_constants k = pb_put_constants(lab, &model, kappa, R);
     const double rho = pb_problem_constants(&bare, kappa, R).G;
     const double operations = (16 + 2 * (double)model.d) * (1 + R * kappa);
-    pb_require_moderate(lab, R);
     pb_require_moderate(lab, 1 + k.G + k.B);
     pb_put(lab, "D", D);
     pb_put_interval(lab, "rho", pb_about(rho, pb_rounding(rho, operations)));

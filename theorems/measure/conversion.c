@@ -235,10 +235,11 @@ static void measure_strong(pb_lab *lab)
 #define TAIL_QUANTITIES(loss) \
     PB_ARENA_CONSTANTS, \
     {"u", "the mean of sqrt(v_t), where v_t sums the squared weights of the items in " loss}, \
-    {"Rad", "the mean of a bound on their Rademacher average: C sqrt(v_t), or for MEMO the " \
-            "average itself, where they are distinct and no more than N"}, \
+    {"Rad", "the mean over t of a bound on the Rademacher average of the losses in " loss ": " \
+            "C sqrt(v_t), or for MEMO the average itself, on at most N distinct items"}, \
     {"gap", "the (1 - delta)-quantile of the mean of L(h_{t-1}) - " loss "(h_{t-1})"}, \
-    {"risk", "that of the mean of L(h_{t-1}) - L(h*), less the mean regret on the " loss}
+    {"risk", "the (1 - delta)-quantile of the mean of L(h_{t-1}) - L(h*), less the mean regret " \
+             "on the " loss}
 #define STRONG_FIELDS \
     PB_ARENA_FIELDS, PB_STRONG_RIDGE_FIELD, \
     PB_SIZED_FIELD(PB_POPULATION, "population", "the law of an example", 1, 3, 5), \
@@ -247,7 +248,7 @@ static void measure_strong(pb_lab *lab)
     PB_ARENA_CONSTANTS, \
     {"excess", "E of the mean of L(h_{t-1}) - L(h*)"}, \
     {"regret", "E of the mean of F_t(h_{t-1}) - F_t(h*), which is at most E RegBuf"}, \
-    {"gap", "excess - regret"}, \
+    {"gap", "E of the mean of L(h_{t-1}) - F_t(h_{t-1}): the excess risk less the regret"}, \
     {"v", "E of the mean of v_t, the sum of the squared shares of the buffer's items"}
 /* clang-format on */
 
@@ -255,14 +256,17 @@ const pb_measure pb_measure_all_pairs_conversion = {
     .name = "all-pairs conversion",
     .fields = {TAIL_FIELDS},
     .quantities = {TAIL_QUANTITIES("A_t"),
-                   {"literal", "the same with A_t(h_t) in the regret, in place of A_t(h_{t-1})"}},
+                   {"literal", "the (1 - delta)-quantile of the mean of L(h_{t-1}) - L(h*), less a "
+                               "mean regret that has A_t(h_t) in place of A_t(h_{t-1})"}},
     .run = all_pairs_tails,
 };
 
 const pb_measure pb_measure_buffer_conversion = {
     .name = "buffer conversion",
     .fields = {TAIL_FIELDS},
-    .quantities = {TAIL_QUANTITIES("F_t"), {"u_distinct", "what u is if no item repeats"}},
+    .quantities = {TAIL_QUANTITIES("F_t"),
+                   {"u_distinct",
+                    "the mean of 1/sqrt(min(t - 1, s)), which is u if no item repeats"}},
     .run = buffer_tails,
 };
 
@@ -276,7 +280,7 @@ const pb_measure pb_measure_strong_conversion = {
 const pb_measure pb_measure_strong_buffer_conversion = {
     .name = "strongly convex buffer conversion",
     .fields = {STRONG_FIELDS, PB_SIZED_FIELD(PB_COUNT, "s", "the buffer's slots", 1, 2, 0),
-               PB_POLICY_FIELD},
+               PB_BUFFER_POLICY_FIELD},
     .quantities = {STRONG_QUANTITIES},
     .run = measure_strong,
 };

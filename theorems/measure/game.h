@@ -7,16 +7,14 @@
 #define PB_GAME_H
 
 #include "theorems/measure/arena.h"
-#include "theorems/measure/buffer_law.h"
+#include "theorems/measure/slots.h"
 #include "theorems/measure/stream.h"
 
 /* clang-format off */
 #define PB_OLP_STEP_FIELD PB_STEP_FIELD(PB_REAL, "OLP's steps are eta/sqrt(t)")
-#define PB_POLICY_FIELD \
-    {.name = "policy", .meaning = "the buffer's", .type = PB_WORD, .words = pb_lawful_policies}
 #define PB_MEMORY_FIELDS \
     PB_SIZED_FIELD(PB_COUNT, "s", "the buffer's slots, or 0 for unbounded memory", 0, 2, 6), \
-    PB_POLICY_FIELD
+    PB_BUFFER_POLICY_FIELD
 #define PB_SCRIPT_FIELD \
     {.name = "buffers", .type = PB_VECTOR, .domain = PB_POSITIVE, .optional = true, \
      .meaning = "in place of the policy: the indices in B_2, B_3, ... in a row, from 1, read in " \

@@ -134,9 +134,11 @@ const pb_measure pb_measure_oam_regret = {
                PB_WEIGHTS_FIELD("u", "the comparator", false)},
     .quantities = {{"loss", "E of the sum of the hinge of w_{t-1} over all pairs of z_t with an "
                             "earlier example of the other class"},
-                   {"scaled_loss", "the same, with the rescaled buffer for the earlier examples"},
+                   {"scaled_loss",
+                    "E of the sum of the hinge of w_{t-1} over the pairs of z_t with the other "
+                    "class's buffer, rescaled to the size of that class"},
                    {"energy", "E of the sum of |g_t|^2, where g_t = (2/c)(w_{t-1} - w_t)"},
-                   {"loss_u", "the sum over the same pairs for u"},
+                   {"loss_u", "the sum of the hinge of u over all pairs of opposite classes"},
                    {"norm_u", "|u|"}},
     .run = measure,
 };

@@ -164,9 +164,9 @@ static void measure(pb_lab *lab)
     {"n", "the length of the stream"}, \
     {"defined", "1 if the loss has a reference definition, else 0"}, \
     {"buffer_loss", "the mean over t = 2..n of the buffer's loss F_t(h_{t-1})"}, \
-    {"regret_u", "that less the mean of F_t(u)"}, \
-    {"regret", "the same against the best point of H, with each F_t replaced by " minorant \
-               ": at least RegBuf, and equal to it for a linear surrogate"}, \
+    {"regret_u", "the mean over t = 2..n of F_t(h_{t-1}) - F_t(u), for the buffer's loss F_t"}, \
+    {"regret", "the mean regret against the best point of H, with the buffer's loss F_t replaced " \
+               "by " minorant ": at least RegBuf"}, \
     {"energy", "the mean of eta_t |g_t|^2/2"}, \
     {"gradient_error", "the furthest that a g_t lies from its definition"}, \
     {"step_error", "the furthest that an h_t lies from Proj(h_{t-1} - eta_t g_t)"}
