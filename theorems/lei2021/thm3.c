@@ -1,5 +1,6 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
+#include "theorems/measure/course.h"
 #include "theorems/measure/stability.h"
 
 static const pb_instance rare_3 = {"RARE, n = 3", pb_rare, .loss = "squared",
@@ -19,7 +20,7 @@ PB_CLAIM(lei_thm3_mean) = {
     .provenance = PB_PRINTED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_stability,
-    .hypotheses = {PB_CONVEX, PB_SMOOTH, {"small steps", "eta*L <= 2"}},
+    .hypotheses = {PB_CONVEX, PB_SMOOTH, {"small steps", "eta*L <= 2"}, PB_FINITE_RUN},
     .lines = {{.lhs = "growth", .rhs = "16*L*eta_t^2*F_t/n + 8*eta_t*sqrt(2*L*F_t*a_t)/n"}},
     .instances = {&rare_3},
     .controls = {{"a doubled gradient", &rare_3, .subject = &pb_doubled_gradient}},
@@ -34,7 +35,7 @@ PB_CLAIM(lei_thm3) = {
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_stability,
-    .hypotheses = {PB_CONVEX, PB_SMOOTH, {"small steps", "eta*L <= 2"}},
+    .hypotheses = {PB_CONVEX, PB_SMOOTH, {"small steps", "eta*L <= 2"}, PB_FINITE_RUN},
     .lines = {{.lhs = "a_next",
                .rhs = "16*e*L*(1 + 2*t/n)/n*sum_eta2_F",
                .trivial = "(2*b_prime*eta*t)^2"}},

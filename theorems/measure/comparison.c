@@ -35,18 +35,6 @@ static void compare(void *context, pb_source *source, pb_interval *out)
     out[2] = pb_training_excess(run, run->average);
 }
 
-/* The bounds are hardest to meet near argmin F_S(w) + |w|^2/(2 sum_eta). They hold for every w, so
- * a rough solution will do. */
-static const double *hardest_comparator(pb_lab *lab, const pb_training *run)
-{
-    pb_objective H = run->risk.H;
-    H.lambda = 1 / run->course.sum_eta;
-    pb_minimiser minimiser = pb_minimiser_for(lab, &H, run->course.kappa);
-    minimiser.limits = (pb_erm_limits){.tolerance = 1e-6, .passes = 12};
-    pb_spend(lab, (double)minimiser.limits.passes * (pb_pass_cost(&H) + 500));
-    return pb_minimise(&minimiser).w;
-}
-
 static bool ever_rises(const pb_sgd *sgd)
 {
     for (size_t j = 1; sgd->schedule.list && j < sgd->updates; j++)
@@ -66,7 +54,8 @@ static void measure(pb_lab *lab)
     pb_admit(lab);
     const pb_course *course = &c.training.course;
 
-    c.w = c.w ? c.w : hardest_comparator(lab, &c.training);
+    if (!c.w)
+        c.w = pb_hardest_comparator(lab, &c.training.risk.H, course->kappa, course->sum_eta);
     const double norm = pb_norm(c.w, dimension);
     const pb_constants k = pb_problem_constants(&sgd.model, course->kappa, fmax(norm, course->R));
     if (!(norm < 1e50 && k.B < 1e150))

@@ -84,24 +84,3 @@ double pb_step_cost(const pb_model *model)
 {
     return (model->task->phi == &pb_kernel_map ? 75 : 35) + 1.2 * terms(model);
 }
-
-pb_forecast pb_forecast_run(const pb_sgd *sgd, double kappa)
-{
-    const pb_model *model = &sgd->model;
-    const double t = (double)sgd->updates;
-    pb_forecast run = {.cost = 40 + t * pb_step_cost(model)};
-    for (size_t j = 1; j <= sgd->updates; j++) {
-        const double eta = pb_step_size(&sgd->schedule, j);
-        run.sum_eta += eta;
-        run.sum_eta2 += eta * eta;
-    }
-    /* A step moves w by at most eta G. If it is nonexpansive, it also leaves w no further from 0
-     * than |w| + eta b', since it moves 0 by at most eta b'. */
-    const pb_constants k = pb_problem_constants(model, kappa, INFINITY);
-    run.R = run.sum_eta * (isfinite(k.G) ? k.G : k.b_prime);
-    const pb_constants within = pb_problem_constants(model, kappa, run.R);
-    run.B = within.B;
-    run.rounding = t * pb_step_rounding(model, kappa, run.R, run.sum_eta / fmax(t, 1));
-    run.loss_rounding = pb_loss_rounding(model, kappa, run.R) + within.G * run.rounding;
-    return run;
-}

@@ -34,17 +34,4 @@ double pb_step_rounding(const pb_model *model, double kappa, double R, double et
 /* Of one loss or one step, in rough nanoseconds. */
 double pb_step_cost(const pb_model *model);
 
-/* What can be said of a run of SGD from 0 before it starts. Needs a Lipschitz loss, or a convex
- * and smooth one with steps of at most 2/L. */
-typedef struct {
-    double sum_eta, sum_eta2;
-    double R;             /* bounds every |w_j| */
-    double B;             /* bounds every loss that it meets */
-    double rounding;      /* of an iterate */
-    double loss_rounding; /* of a loss at an iterate */
-    double cost;
-} pb_forecast;
-
-pb_forecast pb_forecast_run(const pb_sgd *sgd, double kappa);
-
 #endif

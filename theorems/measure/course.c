@@ -28,6 +28,34 @@ static double reach(const pb_model *model, const pb_constants *k, double eta, do
     return next < BEYOND_REACH ? next : BEYOND_REACH;
 }
 
+pb_course pb_course_of(pb_lab *lab, const pb_sgd *sgd, double kappa)
+{
+    const pb_model *model = &sgd->model;
+    const double t = (double)sgd->updates;
+    const pb_constants k = pb_problem_constants(model, kappa, INFINITY);
+    pb_course run = {.kappa = kappa, .cost = 40 + t * pb_step_cost(model)};
+    pb_spend(lab, run.cost);
+
+    pb_sum sum_eta = {0}, sum_eta2 = {0}, sum_eta_R = {0};
+    double R = 0;
+    for (size_t j = 1; j <= sgd->updates; j++) {
+        const double eta = fmin(pb_step_size(&sgd->schedule, j), BEYOND_REACH);
+        pb_sum_add(&sum_eta, eta);
+        pb_sum_add(&sum_eta2, eta * eta);
+        pb_sum_add(&sum_eta_R, eta * R);
+        R = reach(model, &k, eta, R);
+        run.R = fmax(run.R, R);
+    }
+    run.sum_eta = pb_sum_total(&sum_eta);
+    run.sum_eta2 = pb_sum_total(&sum_eta2);
+    run.R_average = pb_sum_total(&sum_eta_R) / run.sum_eta;
+    run.G = pull(model, kappa, run.R) + model->sigma * run.R;
+    run.B = pb_problem_constants(model, kappa, run.R).B;
+    run.rounding = 2 * t * pb_step_rounding(model, kappa, run.R, run.sum_eta / t);
+    run.loss_rounding = pb_loss_rounding(model, kappa, run.R) + run.G * run.rounding;
+    return run;
+}
+
 static void put_sum(pb_lab *lab, const char *name, double value, double operations)
 {
     pb_put_interval(lab, name, pb_about(value, pb_rounding(value, operations)));
@@ -35,28 +63,9 @@ static void put_sum(pb_lab *lab, const char *name, double value, double operatio
 
 pb_course pb_put_course(pb_lab *lab, const pb_sgd *sgd, double kappa)
 {
-    const pb_model *model = &sgd->model;
-    const double t = (double)sgd->updates, dimension = (double)pb_dimension(model);
-    const pb_constants k = pb_put_constants(lab, model, kappa, INFINITY);
-    pb_course run = {.kappa = kappa, .cost = 40 + t * pb_step_cost(model)};
-    pb_spend(lab, run.cost);
-
-    pb_sum sum_eta = {0}, sum_eta2 = {0};
-    double R = 0;
-    for (size_t j = 1; j <= sgd->updates; j++) {
-        const double eta = fmin(pb_step_size(&sgd->schedule, j), BEYOND_REACH);
-        pb_sum_add(&sum_eta, eta);
-        pb_sum_add(&sum_eta2, eta * eta);
-        R = reach(model, &k, eta, R);
-        run.R = fmax(run.R, R);
-    }
-    run.sum_eta = pb_sum_total(&sum_eta);
-    run.sum_eta2 = pb_sum_total(&sum_eta2);
-    run.G = pull(model, kappa, run.R) + model->sigma * run.R;
-    run.B = pb_problem_constants(model, kappa, run.R).B;
-    run.rounding = 2 * t * pb_step_rounding(model, kappa, run.R, run.sum_eta / t);
-    run.loss_rounding = pb_loss_rounding(model, kappa, run.R) + run.G * run.rounding;
-
+    pb_put_constants(lab, &sgd->model, kappa, INFINITY);
+    const pb_course run = pb_course_of(lab, sgd, kappa);
+    const double t = (double)sgd->updates, dimension = (double)pb_dimension(&sgd->model);
     const double operations = (16 + 2 * dimension + t) * (1 + fmin(run.R * kappa, 750));
     put_sum(lab, "R_run", run.R, operations);
     put_sum(lab, "G_run", run.G, operations);

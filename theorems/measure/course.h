@@ -24,12 +24,15 @@ typedef struct {
     double kappa;
     double sum_eta, sum_eta2;
     double R, G, B;       /* R_run, G_run and B_run */
+    double R_average;     /* bounds the norm of the step-weighted average */
     double rounding;      /* of an iterate, or an average of iterates */
     double loss_rounding; /* of a loss there */
     double cost;
 } pb_course;
 
-/* Puts PB_COURSE_QUANTITIES. */
+pb_course pb_course_of(pb_lab *lab, const pb_sgd *sgd, double kappa);
+
+/* The same, and it puts PB_COURSE_QUANTITIES. */
 pb_course pb_put_course(pb_lab *lab, const pb_sgd *sgd, double kappa);
 
 #endif

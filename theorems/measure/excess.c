@@ -3,10 +3,9 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/minimiser.h"
+#include "theorems/measure/training.h"
 
 enum {
-    COMPARATOR_PASSES = 12,
     RUNG_RATIO = 4
 };
 
@@ -34,7 +33,7 @@ static void observe(void *context, size_t t, const double *w, pb_pair pair)
 }
 
 /* What the rounding of the steps does to F. It is taken on the ball that the run did stay in: on
- * the forecast's it grows as T^3, and would hide a small excess. */
+ * the ball known in advance it grows as T^3, and would hide a small excess. */
 static double drift(const excess *e)
 {
     const pb_sgd *sgd = &e->run.sgd;
@@ -62,26 +61,14 @@ static void estimate_excess(excess *e, pb_output output)
 
 /* ---- against a fixed point ---- */
 
-/* The bounds charge about |w|^2/(2 T eta) for w, so they are hardest to meet where F plus that is
- * least. They hold for every w, so a rough minimiser is sound. */
-static const double *hardest_comparator(const pb_learning *run)
-{
-    pb_objective H = pb_population_objective(&run->sgd.model, &run->sampler.population);
-    H.lambda = 1 / ((double)run->sgd.updates * run->sgd.schedule.eta);
-    pb_minimiser minimiser = pb_minimiser_for(run->lab, &H, run->kappa);
-    minimiser.limits.passes = COMPARATOR_PASSES;
-    pb_spend(run->lab, COMPARATOR_PASSES * pb_pass_cost(&H));
-    return pb_minimise(&minimiser).w;
-}
-
 static void put_squared_norm(pb_lab *lab, const double *w, size_t dimension)
 {
     const double W = w ? pb_dot(w, w, dimension) : 0;
     pb_put_interval(lab, "W", pb_about(W, pb_rounding(W, (double)dimension)));
 }
 
-/* |w_j| grows at most linearly in j, so the average is within half of the forecast's radius. There
- * a convex F lies above its tangent at 0, and below what smoothness or the gradients allow. */
+/* On the ball that holds the average, a convex F lies above its tangent at 0, and below what
+ * smoothness or the gradients allow. */
 static pb_output bounded_excess(const excess *e)
 {
     const pb_model *model = &e->run.sgd.model;
@@ -89,7 +76,7 @@ static pb_output bounded_excess(const excess *e)
     double *gradient = pb_vector(e->run.lab, dimension);
     const double F_0 = pb_population_risk(gradient, model, pb_vector(e->run.lab, dimension),
                                           &e->run.sampler.population);
-    const double R = pb_forecast_run(&e->run.sgd, e->run.kappa).R / 2;
+    const double R = pb_course_of(e->run.lab, &e->run.sgd, e->run.kappa).R_average;
     const double linear = pb_norm(gradient, dimension) * R;
     const pb_constants k = pb_problem_constants(model, e->run.kappa, R);
     const double low = model->g->convex ? fmax(0, F_0 - linear) : 0,
@@ -106,7 +93,9 @@ static void measure_excess(pb_lab *lab)
     pb_admit(lab);
 
     if (!w) {
-        w = hardest_comparator(&e.run);
+        const pb_sgd *sgd = &e.run.sgd;
+        const pb_objective F = pb_population_objective(&sgd->model, &e.run.sampler.population);
+        w = pb_hardest_comparator(lab, &F, e.run.kappa, (double)sgd->updates * sgd->schedule.eta);
         put_squared_norm(lab, w, dimension);
     }
     e.baseline = pb_true_risk(&e.run, w);

@@ -54,3 +54,14 @@ pb_output pb_mean_excess(const pb_training *training, const char *name)
     return pb_mean_of(name, training->low - training->reference.hi,
                       training->high - training->reference.lo);
 }
+
+const double *pb_hardest_comparator(pb_lab *lab, const pb_objective *risk, double kappa,
+                                    double sum_eta)
+{
+    pb_objective H = *risk;
+    H.lambda = 1 / sum_eta;
+    pb_minimiser minimiser = pb_minimiser_for(lab, &H, kappa);
+    minimiser.limits.passes = 12;
+    pb_spend(lab, (double)minimiser.limits.passes * (pb_pass_cost(&H) + 500));
+    return pb_minimise(&minimiser).w;
+}

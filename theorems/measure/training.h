@@ -31,4 +31,9 @@ void pb_refer_to_minimum(pb_training *training);
 pb_interval pb_training_excess(pb_training *training, const double *w);
 pb_output pb_mean_excess(const pb_training *training, const char *name);
 
+/* A bound that charges about |w|^2/(2 sum_eta) for its comparator w is hardest to meet where the
+ * risk plus that is least. It holds for every w, so this rough minimiser is sound. */
+const double *pb_hardest_comparator(pb_lab *lab, const pb_objective *risk, double kappa,
+                                    double sum_eta);
+
 #endif
