@@ -1,5 +1,6 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
+#include "theorems/measure/constants.h"
 #include "theorems/measure/one_pair.h"
 
 static const pb_instance identity = {"the squared loss, an identity", pb_unit_pair,
@@ -18,7 +19,7 @@ PB_CLAIM(lei_b1) = {
     .provenance = PB_PRINTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_loss,
-    .hypotheses = {PB_SMOOTH},
+    .hypotheses = {PB_SMOOTH, PB_MODERATE_RIDGE},
     .lines = {{.lhs = "grad^2", .rhs = "2*L*f"}},
     .instances = {&identity, &peak},
     .controls = {{"the hinge with a pretended L = 1", &hinge, .rhs = "2*f", .waive = "smooth"},

@@ -1,5 +1,6 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
+#include "theorems/measure/constants.h"
 #include "theorems/measure/one_pair.h"
 
 static const pb_instance mirror = {"the squared loss at eta = 2/L", pb_unit_pair, .loss = "squared",
@@ -18,7 +19,7 @@ PB_CLAIM(lei_e1) = {
     .provenance = PB_PRINTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_step,
-    .hypotheses = {PB_CONVEX, PB_SMOOTH, {"small steps", "eta*L <= 2"}},
+    .hypotheses = {PB_CONVEX, PB_SMOOTH, {"small steps", "eta*L <= 2"}, PB_MODERATE_RIDGE},
     .lines = {{.lhs = "r_next", .rhs = "r", .degenerate = "change <= r/10"}},
     .instances = {&mirror},
     .controls = {{"a step of 2.1/L", &overshoot, .waive = "small steps"},

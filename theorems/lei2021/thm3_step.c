@@ -15,7 +15,7 @@ PB_CLAIM(lei_thm3_step) = {
     .provenance = PB_PRINTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_twin_steps,
-    .hypotheses = {PB_CONVEX, PB_SMOOTH, {"small steps", "eta*L <= 2"}},
+    .hypotheses = {PB_CONVEX, PB_SMOOTH, {"small steps", "eta*L <= 2"}, PB_MODERATE_RIDGE},
     .lines = {{"hit", "r_next - r", "2*eta_t*sqrt(L*(f + f2))", .when = "hit"},
               {"miss", "r_next", "r", .when = "!hit", .degenerate = "change <= r/10"}},
     .instances = {&flip},

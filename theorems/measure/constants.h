@@ -16,6 +16,8 @@
     {"b_prime", "a bound on |grad f| at w = 0"}, \
     {"L_psi", "a bound on the surrogate's second derivative"}, \
     {"b_psi", "a bound on the surrogate's derivative at w = 0"}
+
+#define PB_MODERATE_RIDGE {"a ridge within double precision", "sigma < 1e60"}
 /* clang-format on */
 
 /* kappa over all pairs of S. A case is inapplicable if powers of it would leave double precision.

@@ -30,6 +30,14 @@ size_t pb_length(pb_lab *lab, const char *name)
     return entry ? entry->rows : 0;
 }
 
+const double *pb_weights(pb_lab *lab, const char *name)
+{
+    const double *w = pb_numbers(lab, name);
+    if (w && !(pb_norm(w, pb_length(lab, name)) < 1e50))
+        pb_inapplicable(lab, "the weights are beyond double precision: |w| must lie within 1e50");
+    return w;
+}
+
 pb_sample pb_points(pb_lab *lab, const char *name)
 {
     const pb_entry *points = pb_case_find(lab->c, name);

@@ -13,6 +13,10 @@ size_t pb_count(pb_lab *lab, const char *name);
 size_t pb_choice(pb_lab *lab, const char *name);         /* the position of a word in its list */
 const double *pb_numbers(pb_lab *lab, const char *name); /* NULL if it is left out */
 size_t pb_length(pb_lab *lab, const char *name);
+
+/* As pb_numbers, but the case is inapplicable if powers of them could overflow. */
+const double *pb_weights(pb_lab *lab, const char *name);
+
 pb_sample pb_points(pb_lab *lab, const char *name);
 pb_population pb_population_of(pb_lab *lab, const char *name);
 

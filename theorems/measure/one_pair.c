@@ -15,7 +15,7 @@ static void measure_loss(pb_lab *lab)
     pb_admit(lab);
 
     const size_t dimension = pb_dimension(&model);
-    const double *w = pb_numbers(lab, "w"), R = pb_norm(w, dimension);
+    const double *w = pb_weights(lab, "w"), R = pb_norm(w, dimension);
     double *gradient = pb_vector(lab, dimension);
     const double f = pb_subject_loss(lab->subject, gradient, &model, w, &S.z[0], &S.z[1]);
     pb_put_interval(lab, "f", pb_about(f, pb_loss_rounding(&model, kappa, R)));
@@ -43,7 +43,7 @@ static void measure_step(pb_lab *lab)
     pb_put_constants(lab, &sgd.model, kappa, INFINITY);
     pb_admit(lab);
 
-    const double *w[2] = {pb_numbers(lab, "w"), pb_numbers(lab, "w2")};
+    const double *w[2] = {pb_weights(lab, "w"), pb_weights(lab, "w2")};
     double *next[2];
     for (size_t k = 0; k < 2; k++) {
         sgd.start = w[k];

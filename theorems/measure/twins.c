@@ -116,7 +116,7 @@ static void measure_twin_steps(pb_lab *lab)
     for (size_t k = 0; k < 2; k++) {
         s.path[k] = (trajectory){pb_vector(lab, (t + 1) * dimension),
                                  pb_allocate(lab, t, sizeof(pb_pair)), dimension};
-        s.twins.sgd[k].start = pb_numbers(lab, k == 0 ? "w" : "w2");
+        s.twins.sgd[k].start = pb_weights(lab, k == 0 ? "w" : "w2");
         s.twins.sgd[k].observe = record;
         s.twins.sgd[k].context = &s.path[k];
     }
