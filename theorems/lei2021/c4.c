@@ -38,8 +38,10 @@ PB_CLAIM(lei_c4_printed) = {
     .lines = {{.lhs = "apart", .rhs = BERNSTEIN}},
     .instances = {&two},
     .erratum =
-        "False as printed, with an absolute value and ln(1/delta), though failures are known only "
-        "for delta >= 0.74. For n = 2, z = +-1, q = z z' and delta = 0.75, |U - E q| is always 1 "
-        "and the threshold is 0.9503. Theorem 2 uses one side only, and is unaffected.",
+        "False as printed, with an absolute value and ln(1/delta), though every failure that we "
+        "know has delta > 2/3. For n = 2, z = +-1, q = z z' and delta = 0.75, |U - E q| is always "
+        "1 and the threshold is 0.9503. If z may also be 0, with probability 0.17, it fails at "
+        "delta = 0.68. Our copy shows the closing bar of the absolute value clearly, and the "
+        "opening one poorly. Theorem 2 uses one side only, and is unaffected.",
     .repair = "Drop the absolute value, as in lei.c4, or put ln(2/delta) for ln(1/delta).",
 };

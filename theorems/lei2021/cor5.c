@@ -27,7 +27,8 @@ PB_CLAIM(lei_cor5a) = {
     .source = "Lei, Liu and Ying (2021), Corollary 5(a)",
     .statement = "With T = n steps of a size of order 1/sqrt(n), the excess risk of the averaged "
                  "iterate is O(1/sqrt(n)). The constant of the step matters: with a small one, a "
-                 "correct solver shows this slope only at much larger n, so we ask for 4/L.",
+                 "correct solver shows this slope only at much larger n, so we ask for steps of at "
+                 "least 4/(L sqrt(n)).",
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_RATE,
     .measure = &pb_measure_excess_rate,

@@ -60,7 +60,8 @@ PB_CLAIM(lei_d1c_smooth) = {
     .source = "Lei, Liu and Ying (2021), Lemma D.1(c), rate (D.4)",
     .statement = "Without a Lipschitz loss the mean error still falls as 1/t. The first steps "
                  "exceed 2/L, which can make the hidden constant exponential in L/sigma, so only "
-                 "the slope is tried, from beyond t = L/sigma.",
+                 "the slope is tried, from beyond t = L/sigma. A short ladder only nears -1, so we "
+                 "ask for -0.9.",
     .provenance = PB_PRINTED,
     .kind = PB_RATE,
     .measure = &pb_measure_strong_rate,

@@ -11,7 +11,8 @@ PB_CLAIM(lei_f1) = {
     .source = "Lei, Liu and Ying (2021), Lemma F.1",
     .statement = "A sum of independent coins with mean mu exceeds (1 + s) mu with probability at "
                  "most exp(-mu s^2/(2 + s)). The second line solves this for mu s. The first is "
-                 "the simpler threshold that follows; its ratio tends to 1 merely as mu grows.",
+                 "the simpler threshold that the lemma draws from it; its ratio tends to 1 merely "
+                 "as mu grows.",
     .provenance = PB_PRINTED,
     .kind = PB_TAIL,
     .measure = &pb_measure_coins,

@@ -50,7 +50,7 @@ const pb_measure pb_measure_coins = {
                 .to = 0.98},
                PB_DELTA_FIELD},
     .quantities = {{"mu", "the mean of the sum of the coins"},
-                   {"X", "its (1 - delta)-quantile"},
-                   {"surplus", "X - mu"}},
+                   {"X", "the (1 - delta)-quantile of the sum of the coins"},
+                   {"surplus", "the (1 - delta)-quantile of the sum of the coins less its mean"}},
     .run = measure,
 };

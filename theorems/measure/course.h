@@ -11,10 +11,10 @@
 #define PB_COURSE_QUANTITIES \
     PB_CONSTANTS, \
     {"R_run", "the radius of a ball that no run can leave"}, \
-    {"G_run", "a bound on |grad f| in that ball"}, \
-    {"B_run", "a bound on f in that ball"}, \
+    {"G_run", "a bound on |grad f| wherever a run can go"}, \
+    {"B_run", "a bound on f wherever a run can go"}, \
     {"sum_eta", "the sum of the step sizes"}, \
-    {"sum_eta2", "the sum of their squares"}
+    {"sum_eta2", "the sum of the squared step sizes"}
 
 #define PB_FINITE_RUN \
     {"a run within double precision", "max(R_run, G_run) < 1e50 && abs(log10(sum_eta)) < 50"}

@@ -167,7 +167,7 @@ const pb_measure pb_measure_excess_rate = {
                PB_SIZED_FIELD(PB_COUNT, "rungs", "how many sizes, each 4 times the last", 2, 3, 4),
                PB_STEP_FIELD(PB_REAL, "a run on n examples takes n steps of size eta/n^decay"),
                {.name = "decay",
-                .meaning = "see eta",
+                .meaning = "the power of n by which eta is divided",
                 .type = PB_REAL,
                 .domain = PB_NONNEGATIVE,
                 .to = 1}},
@@ -175,6 +175,7 @@ const pb_measure pb_measure_excess_rate = {
                    {"top", "the size of S on the last rung"},
                    {"F_star", "inf F"},
                    {"excess", "E F(wbar) - inf F on the last rung"},
-                   {"slope", "that of its logarithm against ln n"}},
+                   {"slope", "the slope of ln(E F(wbar) - inf F) against ln n, where wbar is the "
+                             "mean of the iterates"}},
     .run = measure_excess_rate,
 };

@@ -127,8 +127,9 @@ const pb_measure pb_measure_loss_stability = {
     .fields = {SGD_FIELDS(3, 0, 0)},
     .quantities = {GAP_QUANTITIES,
                    {"EFS", "E F_S(A(S))"},
-                   {"eps", "the mean over i != j of E[f(A(S_ij); z_i, z_j) - f(A(S); z_i, z_j)]"},
-                   {"eps_i", "the same with S_i, in which z_j is not replaced"}},
+                   {"eps", "the mean over i != j of E[f(A(S_ij); z_i, z_j) - f(A(S); z_i, z_j)], "
+                           "where S_ij has z_i and z_j drawn afresh"},
+                   {"eps_i", "the mean over i != j of E[f(A(S_i); z_i, z_j) - f(A(S); z_i, z_j)]"}},
     .run = measure_loss_stability,
 };
 
@@ -157,7 +158,7 @@ const pb_measure pb_measure_argument_stability = {
     .fields = {SGD_FIELDS(8, 6, 8), PB_GAMMA_FIELD},
     .quantities = {GAP_QUANTITIES,
                    {"EFS", "E F_S(A(S))"},
-                   {"eps2", "(1/n) sum_i E |A(S) - A(S_i)|^2"}},
+                   {"eps2", "(1/n) sum_i E |A(S) - A(S_i)|^2, where S_i has z_i drawn afresh"}},
     .run = measure_argument_stability,
 };
 

@@ -104,7 +104,7 @@ const pb_measure pb_measure_run_law = {
                 .type = PB_WORD,
                 .words = set_names},
                {.name = "W",
-                .meaning = "the radius of that set",
+                .meaning = "the radius of the set",
                 .type = PB_REAL,
                 .domain = PB_POSITIVE,
                 .optional = true,
@@ -115,6 +115,7 @@ const pb_measure pb_measure_run_law = {
                    {"n", "the size of S"},
                    {"tv_pairs",
                     "the total variation of two successive pairs from independent uniform ones"},
-                   {"tv_run", "that of the last iterate and both averages from the definition's"}},
+                   {"tv_run", "the total variation between the solver's law of the last iterate "
+                              "and both averages and the definition's"}},
     .run = measure,
 };

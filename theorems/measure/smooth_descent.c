@@ -88,7 +88,7 @@ const pb_measure pb_measure_smooth_descent = {
     .quantities = {PB_TRAINING_QUANTITIES,
                    {"gradients", "the (1 - delta)-quantile of the sum over j <= T of eta_j "
                                  "|grad F_S(w_j)|^2"},
-                   {"norm", "that of the largest |w_{t+1}| rho_T/rho_t over t <= T, where rho_t is "
-                            "the bound of lei.d1d.norm at time t"}},
+                   {"norm", "the (1 - delta)-quantile of the largest |w_{t+1}| rho_T/rho_t over t "
+                            "<= T, where rho_t is the bound at time t"}},
     .run = measure,
 };

@@ -88,6 +88,7 @@ const pb_measure pb_measure_strong_rate = {
     .quantities = {PB_TRAINING_QUANTITIES,
                    PB_MINIMUM_QUANTITY,
                    {"error", "E F_S(wbar) - min F_S on the longest run"},
-                   {"slope", "that of ln error against ln updates, over t, 4t, 16t and 64t"}},
+                   {"slope", "the slope, on logarithmic axes, of E F_S(wbar) - min F_S after t, "
+                             "4t, 16t and 64t updates, for wbar = sum j w_j/sum j"}},
     .run = measure_rate,
 };

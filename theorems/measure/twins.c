@@ -127,13 +127,13 @@ static void measure_twin_steps(pb_lab *lab)
 /* clang-format off */
 #define DRAW_QUANTITIES \
     {"step", "the number of the step"}, \
-    {"i", "the first position that it draws, from 0"}, \
-    {"j", "the second"}, \
-    {"hit", "1 if it draws the position where S and S' differ, else 0"}, \
-    {"K", "the number of hits so far, this step included"}, \
+    {"i", "the first position that the step draws, from 0"}, \
+    {"j", "the second position that the step draws"}, \
+    {"hit", "1 if the step draws the position where S and S' differ, else 0"}, \
+    {"K", "how many steps, this one included, have drawn the position where S and S' differ"}, \
     {"eta_t", "the size of the step"}, \
     {"f", "the loss of the run on S on the drawn pair"}, \
-    {"f2", "that of the run on S'"}
+    {"f2", "the loss of the run on S' on the drawn pair"}
 /* clang-format on */
 
 const pb_measure pb_measure_twin_steps = {

@@ -17,7 +17,7 @@ extern const pb_measure pb_measure_twin_tails; /* its quantile */
 
 #define PB_STEP_QUANTITIES \
     {"r", "|w - w'| before the step"}, \
-    {"r_next", "|w - w'| after it"}, \
+    {"r_next", "|w - w'| after the step"}, \
     {"change", "how far the step moves w - w'"}
 /* clang-format on */
 

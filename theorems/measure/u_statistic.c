@@ -65,7 +65,9 @@ const pb_measure pb_measure_u_statistic = {
          {"var", "the variance of q(z, z')"},
          {"above",
           "the (1 - delta)-quantile of U - E q, where U is the mean of q over ordered pairs"},
-         {"below", "that of E q - U"},
-         {"apart", "that of |U - E q|"}},
+         {"below",
+          "the (1 - delta)-quantile of E q - U, where U is the mean of q over ordered pairs"},
+         {"apart",
+          "the (1 - delta)-quantile of |U - E q|, where U is the mean of q over ordered pairs"}},
     .run = measure,
 };
