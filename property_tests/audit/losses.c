@@ -48,7 +48,7 @@ static void find_direction(double *direction, const probe *p)
 /* One feature has x = 1 and x' = 0. More are multiples of 1/8, which single precision holds. */
 static void set_up(probe *p, pb_source *source, const double y[2], double margin)
 {
-    double direction[MOST_WEIGHTS];
+    double direction[MOST_WEIGHTS] = {0};
     const size_t d = p->model.d;
     p->length = pb_dimension(&p->model);
     for (size_t side = 0; side < 2; side++) {

@@ -21,21 +21,30 @@ static void draw_rows(pb_tiny_run *run, const pb_design *design, pb_source *sour
             x[k] = design->scale * (k == 0 && run->sgd.S.n == 2
                                         ? (double)(1 - i)
                                         : (2 * (double)pb_pick(source, 32) - 31) / 32);
-        run->z[i] = i > 0 && design->labels[i] == '='
-                        ? run->z[i - 1]
-                        : (pb_point){x, NULL, d, design->labels[i] == '+' ? 1 : -1};
+        for (size_t k = 0; k < d && design->sparse; k++)
+            x[k] *= pb_coin(source, 0.5);
+        const char label = design->labels[i];
+        run->z[i] = i > 0 && label == '=' ? run->z[i - 1]
+                                          : (pb_point){x, NULL, d,
+                                                       label == '+'   ? 1
+                                                       : label == '-' ? -1
+                                                                      : label - '0'};
     }
 }
 
-/* The steps that matter fall, rise and fall, and are spread from the first place to the last. */
+/* The steps that matter fall, rise and fall, and are spread from the first place to the last. At
+ * given places they halve, so that w tells which of them moved it. */
 static void lay_steps(pb_tiny_run *run, const pb_design *design, double first)
 {
     static const double shape[] = {1, 0.375, 0.625, 0.25, 0.75, 0.125};
     for (size_t t = 0; t < design->length; t++)
         run->eta[t] = first * PB_NEGLIGIBLE / 16;
     for (size_t k = 0; k < design->steps; k++)
-        run->eta[design->steps > 1 ? k * (design->length - 1) / (design->steps - 1) : 0] =
-            first * shape[k % PB_LENGTH(shape)];
+        if (design->places)
+            run->eta[design->places[k] - 1] = ldexp(first, -(int)k);
+        else
+            run->eta[design->steps > 1 ? k * (design->length - 1) / (design->steps - 1) : 0] =
+                first * shape[k % PB_LENGTH(shape)];
 }
 
 bool pb_tiny_run_init(pb_tiny_run *run, const pb_model *problem, const pb_design *design,
@@ -46,7 +55,10 @@ bool pb_tiny_run_init(pb_tiny_run *run, const pb_model *problem, const pb_design
                         {run->z, strlen(design->labels), design->d},
                         {PB_STEPS_LISTED, 1, run->eta},
                         .updates = design->length};
-    for (size_t draw = 0; draw < REDRAWS && pb_dimension(&model) <= PB_TINY_WEIGHTS; draw++) {
+    if (pb_dimension(&model) > PB_TINY_WEIGHTS ||
+        (model.task->binary && strpbrk(design->labels, "0123456789")))
+        return false;
+    for (size_t draw = 0; draw < REDRAWS; draw++) {
         draw_rows(run, design, source);
         const double kappa = pb_kappa(model.task, &run->sgd.S, &run->sgd.S);
         if (kappa < 1e-6)

@@ -7,17 +7,20 @@
 
 enum {
     PB_TINY_ROWS = 40,
-    PB_TINY_ENTRIES = 400,
-    PB_TINY_WEIGHTS = 400,
+    PB_TINY_ENTRIES = 1040,
+    PB_TINY_WEIGHTS = 520,
     PB_TINY_STEPS = 2500
 };
 
 typedef struct {
-    const char *labels; /* one sign a row; a '=' repeats the row before */
+    const char
+        *labels; /* a sign a row, or a digit for a graded label; '=' repeats the row before */
     size_t d;
     size_t steps, length; /* that matter, and in all: the others are negligible */
     double scale;         /* of the features */
     double stride;        /* the first step, times kappa^2 */
+    bool sparse;          /* half of the entries are 0 */
+    const size_t *places; /* of the steps that matter, from 1; NULL to spread them evenly */
 } pb_design;
 
 typedef struct {

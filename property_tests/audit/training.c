@@ -9,7 +9,8 @@
 
 enum {
     SEEDS = 12,
-    LONG_RUN = 400
+    LONG_RUN = 400,
+    LATE_TRIES = 40
 };
 
 /* From the smallest, and then with each of steps, dimension, scale, rows and length varied. */
@@ -37,6 +38,11 @@ static const pb_design designs[] = {
     {"+-", 2, 6, 40, 1, 0.3125},
     {"+-", 2, 4, 300, 1, 0.3125},
     {"+-", 1, 3, PB_TINY_STEPS, 1, 0.3125},
+    {"+-", 520, 1, 1, 1, 0.5},
+    {"+-", 9, 2, 2, 1, 0.4375, .sparse = true},
+    {"-++", 6, 2, 2, 1, 0.4375, .sparse = true},
+    {"20", 1, 1, 1, 1, 0.5},
+    {"312", 2, 2, 2, 1, 0.4375},
     {"+-", 1, 2, 2, 1, 4000}, /* a margin at which exp overflows */
 };
 
@@ -235,6 +241,25 @@ static void check_long_run(pb_audit *a, pb_tiny_run *run, const pb_model *proble
               LONG_RUN, run->reply[0], problem->task->name, problem->g->name);
 }
 
+/* For AUC a lost step looks like an inactive pair, unless it is lost every time. These places are
+ * multiples of most small periods, counted from 1 and from 0. */
+static void check_late_steps(pb_audit *a, pb_tiny_run *run)
+{
+    static const size_t places[] = {1000, 1001, 1024, 1025, 1680, 1681};
+    const size_t count = PB_LENGTH(places);
+    size_t taken = 0; /* bit k: step k has drawn the pair (0, 1) */
+    if (!init_on_any(a, run,
+                     &(pb_design){"+-", 1, count, places[count - 1], 1, 0.25, .places = places}))
+        return;
+    for (size_t k = 0; k < LATE_TRIES && taken + 1 < run->results.sequences && pb_is_open(a); k++)
+        taken |= run->results.sequences - 1 - pb_tiny_run_ask(a, run, pb_draw_seed(&a->source));
+    for (size_t k = 0; k < count; k++)
+        if (!(taken >> k & 1U))
+            pb_accuse(a, "step %zu never moves w, in %d runs: steps are lost late in a run",
+                      places[k], LATE_TRIES);
+    pb_tiny_run_clear(run);
+}
+
 /* Each check leans on the one before, so a fault is reported once. */
 static void audit(pb_audit *a, pb_tiny_run *run, pb_tiny_run *other)
 {
@@ -248,9 +273,14 @@ static void audit(pb_audit *a, pb_tiny_run *run, pb_tiny_run *other)
         return;
     if (pb_begin_check(a, "train.law", "the pairs behind the results are uniform and independent"))
         check_law(a, run);
-    if (pb_is_open(a) && pb_begin_check(a, "train.long", "a long run takes all of its steps"))
+    if (pb_is_open(a) &&
+        pb_begin_check(
+            a, "train.long",
+            "a long run takes a likely number of steps, and loses none at a round number")) {
         for (size_t k = 0; k < 4 * a->problems; k++)
             check_long_run(a, run, &a->problem[k / 4]);
+        check_late_steps(a, run);
+    }
     if (pb_begin_check(a, "train.average", "the average is the step-weighted mean of w_1..w_t")) {
         if (!a->gives_average)
             pb_pass_over(a, "the subject gives no average");

@@ -117,6 +117,18 @@ static bool is_computed(const pb_measure *measure, const char *key)
     return strcmp(key, "G2") == 0;
 }
 
+/* A list of lists, such as the samples of several stages, is read as one list. */
+static json_t *flatten(json_t *value, json_t *into)
+{
+    size_t k;
+    json_t *item;
+    if (!json_is_array(value))
+        json_array_append(into, value);
+    json_array_foreach (value, k, item)
+        flatten(item, into);
+    return into;
+}
+
 static pb_status read_case(pb_case *c, const pb_measure *measure, json_t *object, pb_error *error)
 {
     const char *key;
@@ -132,7 +144,9 @@ static pb_status read_case(pb_case *c, const pb_measure *measure, json_t *object
                 pb_error_list(error, field->name);
             return PB_BAD_INPUT;
         }
-        const pb_status status = field ? read_field(c, field, value, error) : PB_OK;
+        json_t *flat = json_is_array(value) ? flatten(value, json_array()) : json_incref(value);
+        const pb_status status = field ? read_field(c, field, flat, error) : PB_OK;
+        json_decref(flat);
         if (status != PB_OK)
             return pb_fail_within(error, status, key);
     }

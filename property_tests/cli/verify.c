@@ -85,6 +85,12 @@ static void load_baseline(trial *t, const pb_arguments *args, json_t *settings)
         pb_notice(
             "the baseline was made with --effort %s; less effort loses instances and controls",
             effort);
+    size_t missing = 0;
+    for (k = 0; k < t->claims.count; k++)
+        missing += !in_baseline(t, t->claims.claim[k]->id);
+    if (missing > 0)
+        pb_notice("%zu of the %zu claims are not in the baseline, and are not compared", missing,
+                  t->claims.count);
     json_t *vanished = json_array();
     json_array_foreach (json_object_get(t->baseline, "claims"), k, claim)
         if (!pb_find_claim(pb_json_get_text(claim, "id")) &&

@@ -52,6 +52,7 @@ static void compose(pb_folder *out, json_t *document)
 
 static pb_exit status(const json_t *document)
 {
+
     if (!pb_json_get_flag(document, "ok"))
         return PB_EXIT_UNEXPECTED;
     if (pb_totals_of(document).applied > 0 || json_object_get(document, "shard"))

@@ -103,14 +103,14 @@ static pb_attempt *find_witness(pb_finding *f)
 
 static const char *why_inapplicable(const pb_finding *f)
 {
-    const pb_attempt *first = first_with(f, PB_INAPPLICABLE);
-    if (first)
-        return first->outcome.reason;
+    for (size_t k = 0; k < f->attempts; k++)
+        if (f->attempt[k]->origin != PB_FROM_CONTROL && *f->attempt[k]->outcome.reason)
+            return f->attempt[k]->outcome.reason;
     if (f->skipped > 0)
         return "its instances need more effort";
-    if (f->question->claim->kind == PB_RATE)
+    if (f->question->claim->kind == PB_RATE && f->plan->mode == PB_VERIFY_DATA)
         return "a rate is tried only on its named instances";
-    return f->plan->task || f->plan->loss ? "it takes no data of this task and loss"
+    return f->plan->task || f->plan->loss ? "it has no case of this task and loss"
                                           : "it takes no data";
 }
 
@@ -139,8 +139,7 @@ static bool is_as_expected(const pb_finding *f)
 {
     if (f->verdict == PB_ERROR || f->controls.caught < f->controls.run)
         return false;
-    if (f->verdict == PB_VIOLATED ||
-        (f->plan->mode == PB_VERIFY && !f->plan->bound && !f->plan->line))
+    if (f->verdict == PB_VIOLATED || (f->plan->mode == PB_VERIFY && !pb_is_narrowed(f->plan)))
         return f->verdict == f->expected;
     return true;
 }

@@ -5,6 +5,8 @@
 
 #include "property_tests/engine/bench.h"
 
+#define GROSS 1e-3
+
 /* An unknown truth is an error: NaN is never a pass, nor a reason to skip a line. */
 static bool is_true(pb_bench *bench, const pb_formula *formula)
 {
@@ -66,7 +68,7 @@ static double ratio_at(const sides *s, pb_layer layer, pb_verdict verdict)
     const double ratio = s->lhs[layer].lo / s->rhs[layer].hi;
     if (!isfinite(ratio) || !(s->rhs[layer].hi > 0))
         return NAN;
-    return verdict == PB_VIOLATED || layer == PB_LIKELY ? ratio : fmin(ratio, 1);
+    return verdict == PB_VIOLATED || layer == PB_LIKELY ? ratio : fmin(fmax(ratio, 0), 1);
 }
 
 static void find_tail(pb_line_outcome *point, const pb_bench *bench, const pb_formula *lhs)
@@ -88,6 +90,10 @@ static void weigh(pb_line_outcome *point, pb_bench *bench, const pb_parsed_line 
     const bool inexact = (uses & bench->inexact) != 0, identity = line->line->identity;
     const sides s = enclose(bench, line, inexact);
     point->verdict = verdict_of(&s, identity, inexact);
+    /* An allowance that forgives a gross excess has decided nothing. */
+    const double excess = identity ? fabs(point->lhs - point->rhs) : point->lhs - point->rhs;
+    if (point->verdict == PB_HOLDS && excess > GROSS * fmax(1, fabs(point->rhs)))
+        point->verdict = PB_INCONCLUSIVE;
     point->lhs_range = s.lhs[PB_SURE];
     point->rhs_range = s.rhs[PB_SURE];
     point->statistical = (uses & bench->statistical) != 0;

@@ -64,13 +64,18 @@ static bool takes_data(const pb_measure *measure)
     return points && !measure->takes_no_data;
 }
 
+bool pb_is_narrowed(const pb_plan *plan)
+{
+    return plan->bound || plan->line || plan->task || plan->loss;
+}
+
 static void count_named(pb_agenda *agenda, const pb_claim *claim, const pb_plan *plan)
 {
     const bool as_stated = !plan->bound && !plan->line;
     while ((plan->mode == PB_VERIFY || plan->mode == PB_SEARCH) &&
            claim->instances[agenda->of[PB_FROM_INSTANCE]])
         agenda->of[PB_FROM_INSTANCE]++;
-    while (plan->mode == PB_VERIFY && as_stated &&
+    while (plan->mode == PB_VERIFY && !pb_is_narrowed(plan) &&
            pb_golden_case(claim->id, agenda->of[PB_FROM_GOLDEN]))
         agenda->of[PB_FROM_GOLDEN]++;
     while (plan->mode < PB_SEARCH && as_stated && claim->controls[agenda->of[PB_FROM_CONTROL]].name)
@@ -127,6 +132,13 @@ void pb_decide_afresh(pb_attempt *attempt, const pb_question *q, const char *nam
     pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget, insist);
 }
 
+static bool is_excluded(const pb_case *c, const pb_field *fields, const pb_plan *plan)
+{
+    const pb_model model = pb_case_model(c, fields);
+    return (plan->task && model.task && strcmp(plan->task, model.task->name) != 0) ||
+           (plan->loss && model.g && strcmp(plan->loss, model.g->name) != 0);
+}
+
 static void try_instance(pb_attempt *attempt, const pb_question *q, const pb_instance *instance,
                          const pb_plan *plan)
 {
@@ -140,7 +152,8 @@ static void try_instance(pb_attempt *attempt, const pb_question *q, const pb_ins
         return;
     if (pb_instance_case(&attempt->c, instance, q->claim->measure->fields, &error) != PB_OK)
         pb_attempt_fail(attempt, error.message);
-    else
+    else if (attempt->origin == PB_FROM_CONTROL ||
+             !is_excluded(&attempt->c, q->claim->measure->fields, plan))
         pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget,
                   attempt->origin == PB_FROM_CONTROL);
 }
@@ -228,7 +241,8 @@ void pb_make_attempt(pb_attempt *attempt, const pb_question *q, const pb_plan *p
         snprintf(attempt->name, sizeof attempt->name, "%s", claim->instances[k]->name);
         try_instance(attempt, q, claim->instances[k], plan);
         /* It was chosen to meet the hypotheses. If it does not, a constant is wrong. */
-        if (attempt->outcome.verdict == PB_INAPPLICABLE && !attempt->skipped && !plan->line)
+        if (attempt->outcome.verdict == PB_INAPPLICABLE && !attempt->skipped &&
+            !pb_is_narrowed(plan))
             attempt->outcome.verdict = PB_ERROR;
     } else if (origin == PB_FROM_GOLDEN) {
         pb_try_golden(attempt, claim, pb_golden_case(claim->id, k));

@@ -56,6 +56,9 @@ typedef struct {
     size_t of[PB_ORIGINS], total;
 } pb_agenda;
 
+/* Whether the plan asks about less than the claim as it is stated, or about something else. */
+bool pb_is_narrowed(const pb_plan *plan);
+
 pb_agenda pb_agenda_for(const pb_question *q, const pb_plan *plan);
 
 /* Makes attempt k of the agenda. It depends on the seed, the claim's id and k alone. */

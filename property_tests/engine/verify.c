@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     pb_question question;
@@ -85,6 +86,11 @@ static void run_job(court *c, size_t job)
             return;
         }
         pb_make_attempt(d->attempt[number], &d->question, c->plan, number);
+        /* That is no finding about the claim, and must not be saved as one. */
+        if (strstr(d->attempt[number]->outcome.reason, "out of memory")) {
+            c->out_of_memory = true;
+            return;
+        }
     }
     if (--d->unfinished == 0)
         conclude(c, k);

@@ -36,9 +36,13 @@ static size_t buffer_size(size_t k)
 
 pb_status pb_buffers_check(const pb_sample *data, bool standardize, pb_error *error)
 {
-    if (data->n < 4)
-        return pb_fail(error, PB_BAD_INPUT,
-                       "the experiment needs four rows: two to learn from and two to test on");
+    size_t positives = 0;
+    for (size_t i = 0; i < data->n; i++)
+        positives += data->z[i].y > 0;
+    if (positives < 2 || data->n - positives < 2)
+        return pb_fail(
+            error, PB_BAD_INPUT,
+            "the experiment needs two rows of each class: one to learn from and one to test on");
     if (standardize && (double)data->n * (double)data->d > MOST_ENTRIES)
         return pb_fail(error, PB_BAD_INPUT,
                        "%zu standardized rows of %zu features are past the limit of %g entries; "

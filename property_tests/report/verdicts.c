@@ -44,6 +44,8 @@ void pb_write_headline(FILE *file, const json_t *document)
                                 : "s are");
     else if (t.applied == 0)
         fputs("No claim applies", file);
+    else if (t.held + t.refuted == 0)
+        fputs("Nothing failed, but no claim could be decided", file);
     else if (t.claims == 1)
         fputs("The claim is as expected", file);
     else

@@ -28,9 +28,9 @@ static group group_of(const json_t *claim)
 static void write_answer(FILE *file, const json_t *document)
 {
     const pb_totals t = pb_totals_of(document);
-    fputs(t.failed    ? "<h1 class=\"bad\">&#10007; "
-          : t.applied ? "<h1 class=\"good\">&#10003; "
-                      : "<h1 class=\"warn\">",
+    fputs(t.failed             ? "<h1 class=\"bad\">&#10007; "
+          : t.held + t.refuted ? "<h1 class=\"good\">&#10003; "
+                               : "<h1 class=\"warn\">",
           file);
     pb_write_headline(file, document);
     fputs("</h1>\n<p>", file);

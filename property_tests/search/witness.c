@@ -16,13 +16,17 @@ pb_certificate pb_appeal(pb_attempt *attempt, const pb_question *q)
 {
     const pb_certificate certificate = pb_certify(q, &attempt->c, &attempt->outcome);
     if (certificate.ruling == PB_CLEARED) {
-        for (size_t k = 0; k < attempt->outcome.lines; k++)
-            if (attempt->outcome.line[k].verdict == PB_VIOLATED)
-                attempt->outcome.line[k] =
-                    (pb_line_outcome){PB_INCONCLUSIVE, certificate.lhs, certificate.rhs,
-                                      .ratio = NAN, .probability = NAN};
-        attempt->outcome.verdict = PB_INCONCLUSIVE;
-    } else if (certificate.ruling == PB_CODE_AT_FAULT) {
+        pb_outcome *outcome = &attempt->outcome;
+        outcome->line[pb_leading_line(outcome)] = (pb_line_outcome){
+            PB_INCONCLUSIVE, certificate.lhs, certificate.rhs, .ratio = NAN, .probability = NAN};
+        outcome->verdict = PB_INCONCLUSIVE;
+        for (size_t k = 0; k < outcome->lines; k++)
+            outcome->verdict = outcome->line[k].verdict > outcome->verdict
+                                   ? outcome->line[k].verdict
+                                   : outcome->verdict;
+        return outcome->verdict == PB_VIOLATED ? pb_appeal(attempt, q) : certificate;
+    }
+    if (certificate.ruling == PB_CODE_AT_FAULT) {
         pb_error error;
         const pb_line_outcome *line = &attempt->outcome.line[pb_leading_line(&attempt->outcome)];
         pb_fail(&error, PB_FAILED,

@@ -93,6 +93,20 @@ Test(commands, the_catalogue_has_not_drifted)
                   0);
 }
 
+Test(commands, a_loss_narrows_the_named_instances_too)
+{
+    const ran r = shell("pairbound verify lei.thm3 --effort quick --loss hinge --bound '0.1*rhs'");
+    expect_status(r, 2);
+    expect_text(r.out, "'smooth' fails");
+}
+
+Test(commands, rounding_that_swamps_both_sides_decides_nothing)
+{
+    const ran r =
+        shell("pairbound verify lei.b1 --effort quick --bound 'rhs + 1e30 - 1e30 - 1' --json");
+    cr_expect_str_eq(text_at(r.json, "claims.0.verdict"), "inconclusive");
+}
+
 #define FEW "lei.b1 lei.thm6.exp 'lei.c4*' lei.alg1"
 
 Test(commands, a_result_depends_on_the_seed_and_on_nothing_else)

@@ -101,5 +101,5 @@ Test(experiments, bad_input_is_refused)
     expect_refusal(shell("pairbound experiment stability --synthetic 5x"), "ROWSxFEATURES");
     expect_refusal(shell("pairbound experiment stability --synthetic 9000000x9000"), "limit");
     expect_refusal(shell("pairbound experiment stability --synthetic 2x2"), "three rows");
-    expect_refusal(shell("pairbound experiment buffers --synthetic 3x2"), "four rows");
+    expect_refusal(shell("pairbound experiment buffers --synthetic 3x2"), "two rows of each class");
 }
