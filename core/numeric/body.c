@@ -194,6 +194,9 @@ static void project_round(double *v, size_t d, pb_size size)
     }
     for (size_t k = 0; k < d; k++)
         v[k] = copysign(W * exp(log_root(fabs(v[k]) / W, high, q)), v[k]);
+    /* Near q = 1 an ulp of lambda moves h by up to an ulp of |v|: put it back on the boundary. */
+    const double norm = pb_p_norm(v, d, q);
+    pb_scale(v, norm > 0 ? W / norm : 1, d);
 }
 
 static void project_lq(double *v, size_t d, pb_size size)

@@ -26,6 +26,8 @@ static const pb_instance far = {"a point far from a small set", lopsided,
                                 .with = {{"W", 1e-6}, {"q", 1.01}}};
 static const pb_instance below = {"a negative point", negative, .with = {{"W", 2}, {"q", 1}}};
 static const pb_instance line = {"one dimension", .with = {{"v", 3}, {"W", 2}, {"q", 100}}};
+static const pb_instance flat = {"a far point, and q near 1",
+                                 .with = {{"v", 1e4}, {"W", 1}, {"q", 1.0001}}};
 static const pb_instance corner = {"(2, 1, 0) and the 1-norm ball", two_one_zero,
                                    .with = {{"W", 1}, {"q", 1}}};
 
@@ -48,7 +50,7 @@ PB_CLAIM(kar_proj_cert) = {
               {"unbounded", "D < inf", "0", .when = "support == inf"},
               {"diameter", "width", "D", .when = "D < inf", .degenerate = "1"},
               {"attained", "D", "width", .when = "defined && D < inf", .degenerate = "1"}},
-    .instances = {&outside, &inside, &far, &below, &line, &corner},
+    .instances = {&outside, &inside, &far, &below, &line, &flat, &corner},
     .controls = {{"radial scaling on the 1-norm ball", &corner, "certificate", .lhs = "radial"},
                  {"a support function less 0.1%", &outside, "support", .lhs = "0.999*lhs"},
                  {"a diameter of 2 W for every ball", &outside, "diameter", .rhs = "2*W"}},
