@@ -21,14 +21,15 @@ PB_CLAIM(lei_alg2) = {
     .statement = "On the same pairs, the solver ends where the definition does, and takes at most "
                  "n gradients. The appendix fixes the stages, their objectives, steps and weights. "
                  "That a stage has n_i iterates and starts from the last result is our reading, as "
-                 "is k = ceil(log2(n)/2). The law of the pairs is the matter of lei.alg1.",
+                 "is k = ceil(log2(n)/2). The law of the pairs is tried by lei.alg1.",
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_localization_trace,
     .hypotheses = {{"steps that keep rounding small", "gamma*n*(kappa^2 + sigma) <= 32"}},
     .lines = {{"trace", "apart", .rhs = "0"},
-              {"gradients", "gradients", .rhs = "n", .degenerate = "1"}},
+              {"gradients", "gradients", .rhs = "n", .degenerate = "1"},
+              {"pairs", "equal_rows", .rhs = "0"}},
     .instances = {&walked, &deep},
     .controls = {{"a halved gradient", &walked, "trace", .subject = &pb_halved_gradient},
-                 {"i = j allowed", &walked, "trace", .subject = &pb_equal_rows_allowed}},
+                 {"i = j allowed", &walked, "pairs", .subject = &pb_equal_rows_allowed}},
 };

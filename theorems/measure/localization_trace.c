@@ -14,7 +14,7 @@ typedef struct {
     long double *v, *u, *sum, *gradient;
     size_t rows, steps; /* used so far */
     double error;       /* bounds the rounding of the solver's v; infinite after a doubtful kink */
-    bool equal_rows;    /* a pair had i = j */
+    size_t equal_rows;  /* the pairs so far with i = j */
 } reference;
 
 typedef struct {
@@ -68,7 +68,7 @@ static void define_stage(reference *r, size_t i, pb_source *source)
             run->pairs ? run->pairs[r->steps] : pb_subject_draw(r->lab->subject, source, &S);
         const pb_defined f = pb_define(r->gradient, &run->model, r->u, &S.z[pair.i], &S.z[pair.j]);
         const long double eta = gamma * n / (t + 1);
-        r->equal_rows = r->equal_rows || pair.i == pair.j;
+        r->equal_rows += pair.i == pair.j;
         r->error = error_after(r, r->error, (double)eta, f);
         for (size_t k = 0; k < dimension; k++) {
             r->u[k] -= eta * (r->gradient[k] + 2 * (r->u[k] - r->v[k]) / (gamma * n));
@@ -84,9 +84,8 @@ static void define_run(reference *r, pb_source *source)
 {
     for (size_t k = 0; k < pb_dimension(&r->run->model); k++)
         r->v[k] = 0;
-    r->rows = r->steps = 0;
+    r->rows = r->steps = r->equal_rows = 0;
     r->error = 0;
-    r->equal_rows = false;
     for (size_t i = 1; i <= defined_stages(r->run->S.n); i++)
         define_stage(r, i, source);
 }
@@ -113,8 +112,8 @@ static void compare(void *context, pb_source *source, pb_interval *out)
 
     for (size_t k = 0; k < dimension; k++)
         r->u[k] = A->v[k] - r->v[k];
-    pb_put_interval(r->lab, "apart",
-                    pb_about(r->equal_rows ? 1 + r->error : norm_of(r->u, dimension), r->error));
+    pb_put_interval(r->lab, "apart", pb_about(norm_of(r->u, dimension), r->error));
+    pb_put_exact(r->lab, "equal_rows", (double)r->equal_rows);
     pb_put(r->lab, "v_first", A->v[0]);
     pb_put(r->lab, "v_last", A->v[dimension - 1]);
     pb_judge(r->lab);
@@ -184,11 +183,11 @@ const pb_measure pb_measure_localization_trace = {
                 .most = 8,
                 .large = 64,
                 .to = 40}},
-    .quantities =
-        {PB_CONSTANTS,
-         {"apart", "the distance of the solver's v_k from the definition's; 1 if a pair had i = j"},
-         {"gradients", "the number that the solver took"},
-         {"v_first", "the first coordinate of v_k"},
-         {"v_last", "its last coordinate"}},
+    .quantities = {PB_CONSTANTS,
+                   {"apart", "the distance of the solver's v_k from the definition's"},
+                   {"equal_rows", "the number of pairs drawn with i = j"},
+                   {"gradients", "the number of gradients that the solver took"},
+                   {"v_first", "the first coordinate of v_k"},
+                   {"v_last", "the last coordinate of v_k"}},
     .run = measure,
 };
