@@ -34,8 +34,9 @@ PB_CLAIM(lei_f4) = {
     .id = "lei.f4",
     .title = "The risk of a stage's minimiser, with high probability",
     .source = "Lei, Liu and Ying (2021), Lemma F.4, with derived constants",
-    .statement = "With probability at least 1 - delta, it comes within O(G^2 gamma ln(n) "
-                 "ln(1/delta)) of min H. The constants are those of Theorem 2, and so large that "
+    .statement = "Let H be F plus |. - w|^2/(gamma n). With probability at least 1 - delta, the "
+                 "minimiser of the same objective on a sample of n comes within O(G^2 gamma ln(n) "
+                 "ln(1/delta)) of min H. The constants come from Theorem 2, and are so large that "
                  "the bound says nothing until n is above 10^4.",
     .provenance = PB_DERIVED,
     .kind = PB_TAIL,

@@ -13,7 +13,7 @@ PB_CLAIM(lei_thm8) = {
     .title = "Excess risk of iterative localization",
     .source = "Lei, Liu and Ying (2021), Theorem 8",
     .statement = "With gamma = |w*|/sqrt(n), the excess risk is O(1/sqrt(n)) up to logarithms, for "
-                 "which the slope of -0.4 leaves room. The explicit bound is derived from lei.f2 "
+                 "which the slope of -0.4 leaves room. The explicit bound is ours, from lei.f2 "
                  "and lei.f4, and is far above the risk of w = 0 at any size that can be run.",
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_RATE,

@@ -93,8 +93,9 @@ const pb_measure pb_measure_localization_rate = {
                PB_DELTA_FIELD},
     .quantities = {PB_CONSTANTS,
                    {"excess", "E F(v_k) - min F on the last rung"},
-                   {"slope", "that of the excess against the size, on logarithmic axes"},
+                   {"slope", "the slope of ln(E F(v_k) - min F) against ln n"},
                    {"tail", "the (1 - delta)-quantile of F(v_k) - min F on the last rung"},
-                   {"bound", "the sum over its stages of the bounds of lei.f2 and lei.f4"}},
+                   {"bound",
+                    "the sum over the last rung's stages of the bounds of lei.f2 and lei.f4"}},
     .run = measure,
 };

@@ -84,7 +84,7 @@ const pb_measure pb_measure_minimiser_stability = {
                    {"distance", "|A(S) - A(S')|, where A(S) = argmin F_S"},
                    {"f_change",
                     "the largest |f(A(S); z, z') - f(A(S'); z, z')| over the points of both"},
-                   {"l_change",
-                    "the same for l, the loss without its ridge, to which the constants refer"}},
+                   {"l_change", "the largest |l(A(S); z, z') - l(A(S'); z, z')| over the points of "
+                                "both, where l is the loss without its ridge, to which G refers"}},
     .run = measure,
 };

@@ -94,8 +94,8 @@ const pb_measure pb_measure_stage_accuracy = {
                PB_DELTA_FIELD},
     .quantities = {STAGE_CONSTANTS,
                    {"n", "the size of the sample"},
-                   {"miss2",
-                    "the (1 - delta)-quantile of |v - argmin H|^2, for the stage's result v"}},
+                   {"miss2", "the (1 - delta)-quantile of |v - argmin H|^2, for the stage's result "
+                             "v and H = F_S + |. - w|^2/(gamma n)"}},
     .run = measure_accuracy,
 };
 
@@ -168,6 +168,7 @@ static void measure_tail(pb_lab *lab)
     PB_TASK_FIELD, PB_LOSS_FIELD, \
     PB_SIZED_FIELD(PB_POPULATION, "population", "the law of an example", 2, 3, 8), \
     PB_SIZED_FIELD(PB_COUNT, "n", "the size of the stage's sample", 2, 4, 16), STAGE_FIELDS
+#define H_AND_V "where H = F + |. - w|^2/(gamma n) and v minimises H with F_S for F"
 #define AT_CENTRE {"at_centre", "H(w) - min H, where H = F + |. - w|^2/(gamma n)"}
 /* clang-format on */
 
@@ -176,7 +177,7 @@ const pb_measure pb_measure_stage_risk = {
     .fields = {RISK_FIELDS},
     .quantities = {STAGE_CONSTANTS,
                    AT_CENTRE,
-                   {"excess", "E H(v) - min H, where v minimises the same objective on a sample"},
+                   {"excess", "E H(v) - min H, " H_AND_V},
                    {"overclaim",
                     "how far the solver's interval for a minimum contradicts the definition"}},
     .run = measure_risk,
@@ -189,7 +190,6 @@ const pb_measure pb_measure_stage_tail = {
                    AT_CENTRE,
                    {"m", "floor(n/2)"},
                    {"c_n", "ceil(log2(n/2))"},
-                   {"excess", "the (1 - delta)-quantile of H(v) - min H, where v minimises the "
-                              "same objective on a sample"}},
+                   {"excess", "the (1 - delta)-quantile of H(v) - min H, " H_AND_V}},
     .run = measure_tail,
 };
