@@ -13,6 +13,11 @@ pb_interval pb_between(double value, double lo, double hi, double rounding)
     return (pb_interval){value, lo, hi, rounding};
 }
 
+pb_interval pb_minus(pb_interval x, pb_interval y)
+{
+    return pb_between(x.value - y.value, x.lo - y.hi, x.hi - y.lo, x.rounding + y.rounding);
+}
+
 pb_interval pb_squared(pb_interval x)
 {
     const double rounding = x.rounding * (2 * x.hi + x.rounding) + pb_rounding(x.hi * x.hi, 1);

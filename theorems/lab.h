@@ -18,6 +18,7 @@ typedef struct {
 
 pb_interval pb_about(double value, double rounding);
 pb_interval pb_between(double value, double lo, double hi, double rounding);
+pb_interval pb_minus(pb_interval x, pb_interval y);
 pb_interval pb_squared(pb_interval x);              /* for x >= 0 */
 pb_interval pb_times(double factor, pb_interval x); /* for factor >= 0 */
 

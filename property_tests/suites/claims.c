@@ -1,8 +1,9 @@
 /* One test a claim. $PAIRBOUND_EFFORT=quick shortens them, for builds that run slowly. */
 #include <stdlib.h>
 
+#include "property_tests/cases/generate.h"
+#include "property_tests/engine/evaluate.h"
 #include "property_tests/suites/support.h"
-#include "theorems/claim.h"
 
 SUITE(claims);
 
@@ -31,10 +32,34 @@ static void check_against_reference(const json_t *result, const char *id, const 
                   "tightness %g, against %s", number_at(result, "tightness"), tightness);
 }
 
+/* Otherwise catching it would show nothing. */
+static void check_that_controls_need_their_faults(const pb_claim *claim)
+{
+    for (const pb_control *control = claim->controls; control->name && !claim->erratum; control++) {
+        const pb_instance *on = control->on;
+        pb_question q;
+        pb_case c = {0};
+        pb_outcome outcome = {0};
+        pb_error error;
+        cr_assert(pb_question_init(&q, claim, &(pb_control){.line = control->line}, &error) ==
+                      PB_OK,
+                  "%s", error.message);
+        cr_assert(pb_instance_case(&c, on, claim->measure->fields, &error) == PB_OK, "%s",
+                  error.message);
+        if (on->effort == PB_QUICK)
+            pb_evaluate(&outcome, &q, &c,
+                        &(pb_budget){1, 1e-12, 1e7, .trials = on->trials, .sampled = on->sampled});
+        cr_expect(outcome.verdict != PB_VIOLATED, "%s", control->name);
+        pb_case_clear(&c);
+        pb_question_clear(&q);
+    }
+}
+
 static void try_claim(const pb_claim *claim)
 {
     const char *chosen = getenv("PAIRBOUND_EFFORT"), *effort = chosen ? chosen : "standard";
     check_record(claim);
+    check_that_controls_need_their_faults(claim);
     expect_status(shell("pairbound verify %s --effort %s --threads 1", claim->id, effort), 0);
     const json_t *result = at(read_json("pairbound-out/result.json"), "claims.0");
     cr_expect(number_at(result, "cases") > 0);

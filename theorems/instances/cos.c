@@ -2,31 +2,9 @@
 
 #include <math.h>
 
+#include "theorems/instances/unit_map.h"
+
 /* ---- the task: phi = 1, and the offset is -u ---- */
-
-static size_t one_weight(size_t d)
-{
-    (void)d;
-    return 1;
-}
-
-static double score(const double *w, size_t d, const pb_point *z, const pb_point *z2)
-{
-    (void)d, (void)z, (void)z2;
-    return *w;
-}
-
-static void add(double *w, size_t d, double a, const pb_point *z, const pb_point *z2)
-{
-    (void)d, (void)z, (void)z2;
-    *w += a;
-}
-
-static double norm(const pb_point *z, const pb_point *z2)
-{
-    (void)z, (void)z2;
-    return 1;
-}
 
 static double order(double a, double b)
 {
@@ -47,8 +25,7 @@ static pb_pairing concordance(const pb_point *z, const pb_point *z2)
     return (pb_pairing){.active = true, .offset = -u, .sign = 1};
 }
 
-static const pb_feature_map unit_map = {one_weight, score, add, .norm = norm};
-static const pb_task task = {"cos", "g(w - 0.9 sign((x - x')(y - y')))", &unit_map, concordance,
+static const pb_task task = {"cos", "g(w - 0.9 sign((x - x')(y - y')))", &pb_unit_map, concordance,
                              .c = PB_COS_A};
 
 /* ---- the surrogate ---- */

@@ -1,31 +1,7 @@
 #include "theorems/instances/mean.h"
 
+#include "theorems/instances/unit_map.h"
 #include "theorems/registry.h"
-
-/* phi = 1. */
-static size_t one_weight(size_t d)
-{
-    (void)d;
-    return 1;
-}
-
-static double weight(const double *w, size_t d, const pb_point *z, const pb_point *z2)
-{
-    (void)d, (void)z, (void)z2;
-    return *w;
-}
-
-static void add_to_weight(double *w, size_t d, double a, const pb_point *z, const pb_point *z2)
-{
-    (void)d, (void)z, (void)z2;
-    *w += a;
-}
-
-static double unit_norm(const pb_point *z, const pb_point *z2)
-{
-    (void)z, (void)z2;
-    return 1;
-}
 
 static pb_pairing midpoint(const pb_point *z, const pb_point *z2)
 {
@@ -48,8 +24,8 @@ static double one(double r)
     return 1;
 }
 
-static const pb_feature_map phi = {one_weight, weight, add_to_weight, .norm = unit_norm};
-static const pb_task task = {"mean", "g(w - (y + y')/2)", &phi, midpoint, .c = 1, .binary = true};
+static const pb_task task = {"mean", "g(w - (y + y')/2)", &pb_unit_map, midpoint,
+                             .c = 1, .binary = true};
 static const pb_surrogate g = {"half-square", "u^2/2", half_square,    identity,
                                identity,      one,     .convex = true, .quadratic = true};
 

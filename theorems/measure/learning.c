@@ -71,8 +71,3 @@ double pb_training_risk_cost(const pb_learning *run)
 {
     return risk_cost(run, run->sgd.S.n);
 }
-
-pb_interval pb_minus(pb_interval x, pb_interval y)
-{
-    return pb_between(x.value - y.value, x.lo - y.hi, x.hi - y.lo, x.rounding + y.rounding);
-}

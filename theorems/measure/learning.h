@@ -38,6 +38,4 @@ double pb_learning_cost(const pb_learning *run);
 double pb_true_risk_cost(const pb_learning *run);
 double pb_training_risk_cost(const pb_learning *run);
 
-pb_interval pb_minus(pb_interval x, pb_interval y);
-
 #endif

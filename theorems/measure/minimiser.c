@@ -215,14 +215,8 @@ pb_interval pb_objective_near(pb_minimiser *minimiser, const double *w, double d
                       rounding_at(minimiser, w).value);
 }
 
-pb_interval pb_above_minimum(pb_interval x, pb_interval minimum)
-{
-    return pb_between(x.value - minimum.value, x.lo - minimum.hi, x.hi - minimum.lo,
-                      x.rounding + minimum.rounding);
-}
-
 pb_interval pb_suboptimality(pb_interval x, pb_interval minimum)
 {
-    const pb_interval y = pb_above_minimum(x, minimum);
+    const pb_interval y = pb_minus(x, minimum);
     return pb_between(fmax(y.value, 0), fmax(y.lo, 0), fmax(y.hi, 0), y.rounding);
 }

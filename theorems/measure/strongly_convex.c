@@ -49,7 +49,7 @@ pb_trial pb_strong_trial(const pb_strong_problem *problem, pb_constants k)
 void pb_strong_outputs(pb_interval *out, pb_interval F, pb_interval F_S, pb_interval minimum)
 {
     out[0] = minimum;
-    out[1] = pb_above_minimum(F, minimum);
+    out[1] = pb_minus(F, minimum);
     out[2] = pb_suboptimality(F_S, minimum);
 }
 
