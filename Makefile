@@ -60,9 +60,10 @@ $(BUILD)/%.o: %.c | $(GENERATED)/claims.def $(GENERATED)/problems.def packages
 	@echo "  CC $<"
 	@$(COMPILE) -c $< -o $@
 
-# Only this file may use AVX2, and it runs only where the processor has it.
+# Only these files may use AVX, and each runs only where the processor has what it needs.
 AVX2 = $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx2 -mfma)
 $(BUILD)/property_tests/experiments/lanes_avx2.o: LANGUAGE += $(AVX2)
+$(BUILD)/property_tests/experiments/lanes_avx512.o: LANGUAGE += $(AVX2) $(if $(AVX2),-mavx512f)
 
 # The registry. A list is replaced only when it differs, so nothing is rebuilt in vain.
 replace_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi

@@ -80,8 +80,8 @@ fuzz: packages ## fuzz the LIBSVM reader and the case files with libFuzzer, FUZZ
 
 # ---- speed ----
 
-$(BUILD)/peak: property_tests/bench/peak.c
-	@$(CC) $(LANGUAGE) -O2 $(AVX2) $< -lm -o $@
+$(BUILD)/peak-%: property_tests/bench/peak.c
+	@$(CC) $(LANGUAGE) -O2 $(AVX2) $(if $(AVX2),$(if $(filter avx512,$*),-mavx512f)) $< -lm -o $@
 
-bench: $(BUILD)/pairbound $(BUILD)/peak ## time against numba, liblinear and scikit-learn; ARGS=--help
+bench: $(BUILD)/pairbound $(BUILD)/peak-avx2 $(BUILD)/peak-avx512 ## time against numba, liblinear and scikit-learn; ARGS=--help
 	@$(PYTHON) -B property_tests/bench/bench.py $(BUILD) $(ARGS)

@@ -17,7 +17,8 @@ pb_source pb_source_walking(pb_walk *walk)
     return (pb_source){.walk = walk};
 }
 
-static philox4x64_ctr_t philox(uint64_t key, uint64_t domain, uint64_t high, uint64_t low)
+static inline __attribute__((always_inline)) philox4x64_ctr_t philox(uint64_t key, uint64_t domain,
+                                                                     uint64_t high, uint64_t low)
 {
     const philox4x64_ctr_t counter = {{low, high, 0, 0}};
     const philox4x64_key_t full_key = {{key, domain}};
@@ -128,6 +129,28 @@ size_t pb_pick(pb_source *source, size_t k)
     uint64_t high; /* floor(k u) for a 64-bit fraction u: the bias is below k / 2^64 */
     mulhilo64(next_word(source), k, &high);
     return (size_t)high;
+}
+
+void pb_pick_block(pb_source *source, size_t *picks, size_t count, const size_t k[2])
+{
+    size_t at = 0;
+    for (; at < count && source->position % 4 != 0; at++)
+        picks[at] = pb_pick(source, k[at % 2]);
+    const uint64_t key = source->key, trial = source->trial, first = source->position / 4,
+                   blocks = (count - at) / 4;
+    const size_t range[] = {k[at % 2], k[1 - at % 2]};
+    for (uint64_t block = first; block < first + blocks; block++, at += 4) {
+        const philox4x64_ctr_t words = philox(key, 0, trial, block);
+#pragma GCC unroll 4
+        for (size_t word = 0; word < 4; word++) {
+            uint64_t high;
+            mulhilo64(words.v[word], range[word % 2], &high);
+            picks[at + word] = (size_t)high;
+        }
+    }
+    source->position += 4 * blocks;
+    for (; at < count; at++)
+        picks[at] = pb_pick(source, k[at % 2]);
 }
 
 static size_t walk_weighted(pb_source *source, const double *probability, size_t k)

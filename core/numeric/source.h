@@ -49,8 +49,11 @@ uint64_t pb_mark(const pb_source *source);
 void pb_rewind(pb_source *source, uint64_t mark);
 
 size_t pb_pick(pb_source *source, size_t k); /* uniform on 0..k-1, k >= 1 */
-bool pb_coin(pb_source *source, double p);   /* true with probability p */
-double pb_sign(pb_source *source);           /* +1 or -1 */
+/* Of a sampling source: the same numbers as `count` picks, of k[0] and k[1] in turn, but sooner. */
+void pb_pick_block(pb_source *source, size_t *picks, size_t count, const size_t k[2]);
+
+bool pb_coin(pb_source *source, double p); /* true with probability p */
+double pb_sign(pb_source *source);         /* +1 or -1 */
 
 /* One of k with the given probabilities; uniform if `probability` is NULL. */
 size_t pb_pick_weighted(pb_source *source, const double *probability, size_t k);

@@ -69,13 +69,21 @@ class Bench:
         subprocess.run(f"{feed} | {timed}", shell=True, check=True, capture_output=True)
         return 1024 * float(report.read_text())
 
-    def against_numba(self, name: str, data: list[str], x: Any, y: Any, repetitions: int) -> Row:
+    def paths(self) -> list[str]:
+        """The SIMD paths that this processor runs, from the quickest."""
+        tiny = self.experiment(["--synthetic", "9x2"], 1)
+        return [path for path in ("avx512", "avx2")
+                if subprocess.run([*tiny, "--path", path], capture_output=True).returncode == 0]
+
+    def against_numba(self, name: str, data: list[str], x: Any, y: Any,
+                      repetitions: int) -> Iterator[Row]:
         seconds_a_repetition(x[:10], y[:10], 1)
-        ratio, numba, ours = self.ratio(
-            lambda: seconds_a_repetition(x, y, max(repetitions // 10, 1)),
-            self.repetition(data, repetitions))
-        return (f"experiment over numba, {name}", f"{ratio:.1f}x",
-                f"{1e3 * ours:.3g} ms a repetition, against {1e3 * numba:.3g}")
+        for path in self.paths() or ["portable"]:
+            ratio, numba, ours = self.ratio(
+                lambda: seconds_a_repetition(x, y, max(repetitions // 10, 1)),
+                self.repetition([*data, "--path", path], repetitions))
+            yield (f"experiment over numba, {name}, {path}", f"{ratio:.1f}x",
+                   f"{1e3 * ours:.3g} ms a repetition, against {1e3 * numba:.3g}")
 
     def experiments(self) -> Iterator[Row]:
         for name, given, shape in (("a3a", self.options.a3a, (3185, 122, 14)),
@@ -84,23 +92,24 @@ class Bench:
             with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as file:
                 x, y = load_svmlight_file(file)
             labels = np.unique(y)
-            y = np.where(y == labels[1] if len(labels) == 2 else y < labels[len(labels) // 2], 1, -1)
+            positive = y == labels[1] if len(labels) == 2 else y < labels[len(labels) // 2]
+            y = np.where(positive, 1, -1)
             x = normalize(x.toarray() if name == "usps" else x)
-            yield self.against_numba(name if given else f"synthetic in the shape of {name}",
-                                     ["--data", str(path)], x, y, 100)
+            yield from self.against_numba(name if given else f"synthetic in the shape of {name}",
+                                          ["--data", str(path)], x, y, 100)
         x = normalize(np.random.default_rng(0).uniform(-1, 1, (7000, 5000)))
-        yield self.against_numba("synthetic dense 7000x5000", ["--synthetic", "7000x5000"], x,
-                                 np.resize([1, -1], 7000), 5)
+        yield from self.against_numba("synthetic 7000x5000", ["--synthetic", "7000x5000"], x,
+                                      np.resize([1, -1], 7000), 5)
 
     def peak(self) -> Iterator[Row]:
         """A quarter of the pairs are active, and cost 16 runs 2 multiply-adds a feature."""
-        for rows, features, repetitions in ((7291, 256, 100), (7000, 5000, 5)):
-            work = PASSES * (rows * 4 // 5) / 4 * features * 16 * 4e-9
-            seconds = self.repetition(["--synthetic", f"{rows}x{features}"], repetitions)
+        work = PASSES * (7000 * 4 // 5) / 4 * 5000 * 16 * 4e-9
+        for path in self.paths():
+            seconds = self.repetition(["--synthetic", "7000x5000", "--path", path], 5)
             share, rate, peak = self.ratio(
                 lambda: work / seconds(),
-                lambda: float(subprocess.check_output([self.build / "peak"])))
-            yield (f"share of the FMA peak, dense {rows}x{features}", f"{share:.0%}",
+                lambda: float(subprocess.check_output([self.build / f"peak-{path}"])))
+            yield (f"share of the FMA peak, synthetic 7000x5000, {path}", f"{share:.0%}",
                    f"{rate:.0f} of {peak:.0f} GFLOP/s")
 
     def threads(self) -> Iterator[Row]:
@@ -139,12 +148,12 @@ class Bench:
                f"{large / 1e6:.1f} MB, against {small / 1e6:.1f}")
 
     def scaling(self) -> Iterator[Row]:
-        for name, rows, features, nonzeros in (("sparse", 30000, 122, 14), ("dense", 7000, 256, 256)):
+        for rows, features, nonzeros in ((3185, 122, 14), (30000, 122, 14), (7291, 256, 256)):
             small, large = (self.experiment(["--synthetic", f"{n}x{features}x{nonzeros}"], 20)
                             for n in (rows, 10 * rows))
             ratio, _, _ = self.ratio(wall(lambda: subprocess.run(large, capture_output=True)),
                                      wall(lambda: subprocess.run(small, capture_output=True)))
-            yield (f"ten times the rows, {name} from {rows}", f"{ratio:.1f}x the time",
+            yield (f"ten times the rows, from {rows}x{features}", f"{ratio:.1f}x the time",
                    f"{self.peak_bytes(large) / self.peak_bytes(small):.1f}x the memory")
 
 

@@ -1,4 +1,4 @@
-/* Prints the GFLOP/s of one core on independent multiply-adds of the kernel's own vectors. */
+/* Prints the GFLOP/s of one core on independent multiply-adds of the kernel's widest vectors. */
 #include <omp.h>
 #include <stdio.h>
 
@@ -12,15 +12,15 @@ enum {
 int main(int argc, char **argv)
 {
     (void)argv, (void)lone_step, (void)sparse_steps;
-    const vector factor = all(0.5 * argc), term = all(argc);
-    vector x[CHAINS], sum = {0};
+    const wide factor = spread(0.5 * argc), term = spread(argc);
+    wide x[CHAINS], sum = {0};
     for (size_t k = 0; k < CHAINS; k++)
-        x[k] = all((double)k);
+        x[k] = spread((double)k);
     const double start = omp_get_wtime();
     for (size_t round = 0; round < ROUNDS; round++)
-        UNROLLED for (size_t k = 0; k < CHAINS; k++) x[k] = madd(x[k], factor, term);
+        UNROLLED for (size_t k = 0; k < CHAINS; k++) x[k] = wide_madd(x[k], factor, term);
     for (size_t k = 0; k < CHAINS; k++)
         sum += x[k];
-    printf("%g\n", sum[0] > 0 ? 8e-9 * CHAINS * ROUNDS / (omp_get_wtime() - start) : 0);
+    printf("%g\n", sum[0] > 0 ? 2e-9 * WIDTH * CHAINS * ROUNDS / (omp_get_wtime() - start) : 0);
     return 0;
 }

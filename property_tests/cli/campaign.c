@@ -72,15 +72,14 @@ static json_t *load(const pb_campaign *c, const char *name)
 }
 
 /* Parts that finish in quick succession share a file, named after the first of them. */
-static void save_parts(pb_campaign *c)
+static void save_parts(const pb_campaign *c, json_t *batch)
 {
     char name[64];
-    c->saved = omp_get_wtime();
-    if (json_object_size(c->unsaved) == 0)
-        return;
-    snprintf(name, sizeof name, "%s.parts", json_object_iter_key(json_object_iter(c->unsaved)));
-    save(c, name, c->unsaved);
-    json_object_clear(c->unsaved);
+    if (json_object_size(batch) > 0) {
+        snprintf(name, sizeof name, "%s.parts", json_object_iter_key(json_object_iter(batch)));
+        save(c, name, batch);
+    }
+    json_decref(batch);
 }
 
 static size_t load_parts(const pb_campaign *c, const char *name)
@@ -186,6 +185,7 @@ static void show_progress(const pb_campaign *c)
 
 void pb_campaign_record(pb_campaign *c, size_t part, json_t *result)
 {
+    json_t *batch = NULL;
 #pragma omp critical(pb_campaign)
     {
         char key[32];
@@ -194,21 +194,23 @@ void pb_campaign_record(pb_campaign *c, size_t part, json_t *result)
         json_array_set_new(c->parts, part, result);
         c->done++;
         if (omp_get_wtime() - c->saved > SAVE_INTERVAL) {
-            save_parts(c);
+            batch = c->unsaved;
+            c->unsaved = json_object();
+            c->saved = omp_get_wtime();
             show_progress(c);
         }
     }
+    save_parts(c, batch);
 }
 
 /* ---- the end ---- */
 
 static json_t *document_of(const pb_campaign *c)
 {
-    json_t *document = pb_json_document(), *parts = json_deep_copy(c->parts);
+    json_t *document = pb_json_document();
     json_object_set(document, "seed", json_object_get(c->settings, "seed"));
     json_object_set(document, "settings", c->settings);
-    c->kind->assemble(document, parts);
-    json_decref(parts);
+    c->kind->assemble(document, c->parts);
     if (c->shards > 0)
         pb_json_put(document, "shard",
                     json_pack("{so so sO}", "index", pb_json_count(c->shard + 1), "count",
@@ -225,7 +227,7 @@ pb_exit pb_campaign_close(pb_campaign *c)
     pb_error error;
     if (c->done > 0 && pb_is_terminal(stderr))
         fputs("\r\033[K", stderr);
-    save_parts(c);
+    save_parts(c, c->unsaved);
     json_t *document = document_of(c);
     FILE *result =
         pb_folder_file(&out, "result.json"); /* the first to be composed is the last to appear */
@@ -245,7 +247,7 @@ pb_exit pb_campaign_close(pb_campaign *c)
     json_decref(document);
     json_decref(c->settings);
     json_decref(c->parts);
-    json_decref(c->unsaved);
+
     free(c->progress);
     pb_require(written, &error);
     return status;

@@ -11,6 +11,7 @@
 #include "property_tests/report/experiments.h"
 
 #define MOST_SYNTHETIC_ENTRIES 1e9
+#define MOST_PACKED_ENTRIES 8e6
 
 enum {
     MOST_SETS = 64,
@@ -61,6 +62,20 @@ static json_t *load(const experiment *e, pb_dataset *data, const char *path)
     return description;
 }
 
+/* Only data of which a second copy can be afforded. */
+static void pack(pb_dataset *data)
+{
+    const pb_sample S = pb_dataset_sample(data);
+    double entries = 0;
+    for (size_t i = 0; i < S.n; i++)
+        entries += (double)S.z[i].count;
+    pb_point *z = entries <= MOST_PACKED_ENTRIES ? pb_packed_rows(&S) : NULL;
+    if (z) {
+        pb_dataset_clear(data);
+        *data = (pb_dataset){z, .n = S.n, .d = S.d};
+    }
+}
+
 static void add_sets(experiment *e, const char *flag)
 {
     for (size_t k = 0; pb_flag_at(e->args, flag, k); k++) {
@@ -70,6 +85,7 @@ static void add_sets(experiment *e, const char *flag)
         pb_dataset *data = &e->data[e->sets++];
         json_t *description =
             strcmp(flag, "data") == 0 ? load(e, data, name) : make_synthetic(data, name);
+        pack(data);
         const pb_sample S = pb_dataset_sample(data);
         pb_error error;
         pb_json_append(e->settings, "data", description);
@@ -124,14 +140,17 @@ static experiment the_experiment; /* it outlives an early exit */
 
 static pb_exit stability(const pb_arguments *args)
 {
-    static const char *const paths[] = {"tuned", "portable", "plain", NULL};
-    const pb_kernel *kernels[] = {pb_best_kernel(), &pb_portable_kernel, NULL};
+    const char *paths[8] = {0};
+    size_t kernels = 0;
+    for (; pb_kernel_at(kernels); kernels++)
+        paths[kernels] = pb_kernel_at(kernels)->name;
+    paths[kernels] = "plain";
     experiment *e = &the_experiment;
     *e = (experiment){args,
                       .repetitions = pb_flag_count(args, "repetitions", 100, 1, MOST_REPETITIONS),
                       .stability = true,
                       .twins = {.passes = pb_flag_count(args, "passes", 10, 1, PB_MOST_PASSES),
-                                .kernel = kernels[pb_flag_choice(args, "path", paths, 0)]},
+                                .kernel = pb_kernel_at(pb_flag_choice(args, "path", paths, 0))},
                       .settings = pb_settings_for(&pb_stability_campaign, args)};
     pb_json_put(e->settings, "passes", pb_json_count(e->twins.passes));
     pb_json_put(e->settings, "path",
@@ -191,7 +210,8 @@ static const pb_flag data_flags[] = {
 static const pb_flag stability_flags[] = {
     {"repetitions", "N", "how many random splits (100)"},
     {"passes", "N", "the steps of a run, in units of the training rows (10)"},
-    {"path", "PATH", "tuned (the default), portable (no AVX2) or plain (the core's solver)"},
+    {"path", "PATH",
+     "avx512, avx2, portable (the quickest that the processor runs), or plain: the core's solver"},
     {0},
 };
 

@@ -13,7 +13,7 @@ static void assemble(json_t *document, const json_t *parts)
     bool ok = true;
     json_array_foreach (parts, k, item)
         if (json_is_object(item) && (ok || !pb_json_get_flag(settings, "fail_fast"))) {
-            json_array_append(claims, item);
+            json_array_append_new(claims, json_copy(item)); /* to take its witness's path */
             ok = ok && pb_json_get_flag(item, "ok");
         }
     json_array_foreach (json_object_get(settings, "vanished"), k, item) {

@@ -3,15 +3,54 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
 #include "core/data/prepare.h"
 
+#define LARGE_PAGE ((size_t)1 << 21)
+
+/* Memory that is visited at random. With small pages, most of the time would go to finding them. */
+static void *allocate_scattered(size_t bytes)
+{
+    if (bytes < LARGE_PAGE)
+        return malloc(bytes);
+    bytes = (bytes + LARGE_PAGE - 1) / LARGE_PAGE * LARGE_PAGE;
+    void *memory = aligned_alloc(LARGE_PAGE, bytes);
+#ifdef MADV_HUGEPAGE
+    if (memory)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
+static size_t words_of(const pb_point *z)
+{
+    return z->count + (z->index ? (z->count + 1) / 2 : 0);
+}
+
+pb_point *pb_packed_rows(const pb_sample *data)
+{
+    size_t words = 0;
+    for (size_t i = 0; i < data->n; i++)
+        words += words_of(&data->z[i]);
+    pb_point *z = allocate_scattered(data->n * sizeof *z + words * sizeof(double) + 1);
+    double *next = z ? (double *)(z + data->n) : NULL;
+    for (size_t i = 0; z && i < data->n; next += words_of(&z[i++])) {
+        z[i] = data->z[i];
+        z[i].value = memcpy(next, z[i].value, z[i].count * sizeof *next);
+        if (z[i].index)
+            z[i].index = memcpy(next + z[i].count, z[i].index, z[i].count * sizeof *z->index);
+    }
+    return z;
+}
+
 pb_point *pb_shuffled_rows(const pb_sample *data, pb_source *source)
 {
-    pb_point *z = calloc(data->n, sizeof *z);
+    pb_point *z = allocate_scattered(data->n * sizeof *z);
     for (size_t i = 0; z && i < data->n; i++) {
         const size_t j = pb_pick(source, i + 1);
-        z[i] = z[j];
+        z[i] = j < i ? z[j] : data->z[i];
         z[j] = data->z[i];
     }
     return z;

@@ -11,11 +11,11 @@
 
 #include "property_tests/experiments/kernel_sparse.h"
 
-/* Three steps by four vectors, with three broadcasts and one vector of w, fill 16 registers. */
+/* Six steps by two registers of lanes, with two of w and one broadcast, fit in 16 registers. */
 enum {
     TRIO = 3,
     ROWS = 2 * PB_BLOCK,
-    LINE = 8 /* doubles */
+    FETCHED = ROWS / WIDES
 };
 
 typedef double tile[PB_TILE];
@@ -25,7 +25,8 @@ typedef struct {
     const pb_point *next[ROWS];
     size_t cursor[ROWS];       /* into a sparse row */
     const double *ahead[ROWS]; /* what the next tile will read */
-    vector u[PB_BLOCK][VECTORS], c[PB_BLOCK][VECTORS], gram[PB_BLOCK][PB_BLOCK];
+    each u[PB_BLOCK], c[PB_BLOCK];
+    wide gram[PB_BLOCK][PB_BLOCK];
 } block;
 
 /* Coordinates start..start+length-1 of a row: in place if it holds them all, else in `spare`. */
@@ -51,13 +52,14 @@ INLINE void subtract(block *b, size_t first, tile *D, size_t start, size_t lengt
     const double *x[2 * TRIO];
     for (size_t r = 0; r < PB_BLOCK; r++)
         x[r] = span(b, 2 * first + r, start, length, spare[r]);
-    vector g10 = b->gram[first + 1][first], g20 = b->gram[first + 2][first],
-           g21 = b->gram[first + 2][first + 1];
-    for (size_t k = 0; k < length; k += PB_STEP_SIZES) {
-        vector dx[TRIO];
-        UNROLLED for (size_t s = 0; s < TRIO; s++) * (vector *)&D[first + s][k] = dx[s] =
-            *(const vector *)&x[2 * s][k] - *(const vector *)&x[2 * s + 1][k];
-        g10 = madd(dx[1], dx[0], g10), g20 = madd(dx[2], dx[0], g20), g21 = madd(dx[2], dx[1], g21);
+    wide g10 = b->gram[first + 1][first], g20 = b->gram[first + 2][first],
+         g21 = b->gram[first + 2][first + 1];
+    for (size_t k = 0; k < length; k += WIDTH) {
+        wide dx[TRIO];
+        UNROLLED for (size_t s = 0; s < TRIO; s++) * (wide *)&D[first + s][k] = dx[s] =
+            *(const wide *)&x[2 * s][k] - *(const wide *)&x[2 * s + 1][k];
+        g10 = wide_madd(dx[1], dx[0], g10), g20 = wide_madd(dx[2], dx[0], g20),
+        g21 = wide_madd(dx[2], dx[1], g21);
     }
     b->gram[first + 1][first] = g10, b->gram[first + 2][first] = g20,
                     b->gram[first + 2][first + 1] = g21;
@@ -65,42 +67,44 @@ INLINE void subtract(block *b, size_t first, tile *D, size_t start, size_t lengt
 
 INLINE void cross(block *b, tile *D, size_t length)
 {
-    vector g[TRIO * TRIO];
+    wide g[TRIO * TRIO];
     UNROLLED for (size_t e = 0; e < sizeof g / sizeof *g; e++) g[e] =
         b->gram[TRIO + e / TRIO][e % TRIO];
-    for (size_t k = 0; k < length; k += PB_STEP_SIZES)
+    for (size_t k = 0; k < length; k += WIDTH)
         UNROLLED for (size_t e = 0; e < sizeof g / sizeof *g; e++) g[e] =
-            madd(*(vector *)&D[TRIO + e / TRIO][k], *(vector *)&D[e % TRIO][k], g[e]);
+            wide_madd(*(wide *)&D[TRIO + e / TRIO][k], *(wide *)&D[e % TRIO][k], g[e]);
     UNROLLED for (size_t e = 0; e < sizeof g / sizeof *g; e++) b->gram[TRIO + e / TRIO][e % TRIO] =
         g[e];
 }
 
-/* With `adding`, w += sum_s held_s D_s; without, held_s += <w, D_s>. Either way the loop is bound
- * by arithmetic, so it also fetches a quarter of the next tile's rows. */
-INLINE void multiply(vector *w, vector (*held)[VECTORS], tile *D, size_t length,
+/* On the registers `first` and `first` + 1 of each coordinate: with `adding`, w += sum_s held_s
+ * D_s; without, held_s += <w, D_s>. Either way the loop is bound by arithmetic, so it also fetches
+ * some of the next tile's rows. */
+INLINE void multiply(each *w, size_t first, each *held, tile *D, size_t length,
                      const double *const *ahead, bool adding)
 {
-    vector a[TRIO * VECTORS];
-    UNROLLED for (size_t e = 0; e < sizeof a / sizeof *a; e++) a[e] =
-        held[e / VECTORS][e % VECTORS];
+    wide a[PB_BLOCK][2];
+    UNROLLED for (size_t s = 0; s < PB_BLOCK; s++) a[s][0] = held[s].wide[first],
+                                                   a[s][1] = held[s].wide[first + 1];
     for (size_t line = 0; line < length; line += LINE) {
-        UNROLLED for (size_t r = 0; r < TRIO; r++) __builtin_prefetch(ahead[r] + line);
-        _Pragma("GCC unroll 1") for (size_t k = line; k < line + LINE; k++, w += VECTORS)
+        UNROLLED for (size_t r = 0; r < FETCHED; r++) __builtin_prefetch(ahead[r] + line);
+        _Pragma("GCC unroll 1") for (size_t k = line; k < line + LINE; k++)
         {
-            const vector x0 = all(D[0][k]), x1 = all(D[1][k]), x2 = all(D[2][k]);
-            UNROLLED for (size_t v = 0; v < VECTORS; v++)
+            wide w0 = w[k].wide[first], w1 = w[k].wide[first + 1];
+            UNROLLED for (size_t s = 0; s < PB_BLOCK; s++)
             {
-                vector *a0 = a + v, *a1 = a0 + VECTORS, *a2 = a1 + VECTORS, at = w[v];
-                IN_A_REGISTER(at);
+                const wide x = spread(D[s][k]);
                 if (adding)
-                    w[v] = madd(x2, *a2, madd(x1, *a1, madd(x0, *a0, at)));
+                    w0 = wide_madd(x, a[s][0], w0), w1 = wide_madd(x, a[s][1], w1);
                 else
-                    *a0 = madd(x0, at, *a0), *a1 = madd(x1, at, *a1), *a2 = madd(x2, at, *a2);
+                    a[s][0] = wide_madd(x, w0, a[s][0]), a[s][1] = wide_madd(x, w1, a[s][1]);
             }
+            if (adding)
+                w[k].wide[first] = w0, w[k].wide[first + 1] = w1;
         }
     }
-    UNROLLED for (size_t e = 0; !adding && e < sizeof a / sizeof *a; e++)
-        held[e / VECTORS][e % VECTORS] = a[e];
+    UNROLLED for (size_t s = 0; s < PB_BLOCK; s++) if (!adding) held[s].wide[first] = a[s][0],
+                                                                held[s].wide[first + 1] = a[s][1];
 }
 
 INLINE void look_ahead(block *b, size_t start, size_t d, const double *anywhere)
@@ -119,16 +123,16 @@ static void sweep(pb_lanes *lanes, block *b)
     for (size_t start = 0; start < lanes->d; start += PB_TILE) {
         const size_t left = lanes->d - start,
                      length = left < PB_TILE ? (left + LINE - 1) / LINE * LINE : PB_TILE;
-        vector *w = (vector *)lanes->w + VECTORS * start;
+        each *w = (each *)lanes->w + start;
         tile *D = (tile *)(lanes->room + PB_BLOCK * start);
         look_ahead(b, start + PB_TILE, lanes->d, lanes->room);
-        for (size_t first = 0; first < PB_BLOCK; first += TRIO)
-            multiply(w, b->c + first, D + first, length, b->ahead + first, true);
+        for (size_t first = 0; first < WIDES; first += 2)
+            multiply(w, first, b->c, D, length, b->ahead + first / 2 * FETCHED, true);
         for (size_t first = 0; first < PB_BLOCK; first += TRIO)
             subtract(b, first, D, start, length);
         cross(b, D, length);
-        for (size_t first = 0; first < PB_BLOCK; first += TRIO)
-            multiply(w, b->u + first, D + first, length, b->ahead + PB_BLOCK + first, false);
+        for (size_t first = 0; first < WIDES; first += 2)
+            multiply(w, first, b->u, D, length, b->ahead + PB_BLOCK + first / 2 * FETCHED, false);
     }
 }
 
@@ -136,13 +140,15 @@ static void solve(pb_lanes *lanes, block *b, size_t count, loss_total *total)
 {
     memset(b->c, 0, sizeof b->c);
     for (size_t s = 0; s < count; s++) {
-        vector u[VECTORS] = {b->u[s][0], b->u[s][1], b->u[s][2], b->u[s][3]};
+        each u = b->u[s];
         for (size_t r = 0; r < s; r++) {
-            const vector g = b->gram[s][r], product = all((g[0] + g[1]) + (g[2] + g[3]));
-            UNROLLED for (size_t v = 0; v < VECTORS; v++) u[v] = madd(product, b->c[r][v], u[v]);
+            double product = 0;
+            UNROLLED for (size_t k = 0; k < WIDTH; k++) product += b->gram[s][r][k];
+            UNROLLED for (size_t v = 0; v < WIDES; v++) u.wide[v] =
+                wide_madd(spread(product), b->c[r].wide[v], u.wide[v]);
         }
-        weigh(u, lanes, total);
-        memcpy(b->c[s], u, sizeof u);
+        weigh(u.vector, lanes, total);
+        b->c[s] = u;
     }
 }
 

@@ -9,10 +9,6 @@
 
 #ifdef __FMA__
 #include <immintrin.h>
-/* Keeps the compiler from loading a vector again for each of its uses. */
-#define IN_A_REGISTER(v) __asm__("" : "+x"(v))
-#else
-#define IN_A_REGISTER(v) (void)(v)
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -21,9 +17,31 @@
 typedef double vector __attribute__((vector_size(32), aligned(8), may_alias));
 typedef int64_t bits __attribute__((vector_size(32)));
 
+/* A `vector` has a lane for each step size. Sums over coordinates use the widest register. */
+#ifdef __AVX512F__
+typedef double wide __attribute__((vector_size(64), aligned(8), may_alias));
+#define spread _mm512_set1_pd
+#define wide_madd _mm512_fmadd_pd
+#else
+typedef vector wide;
+#define spread all
+#define wide_madd madd
+#endif
+
 enum {
-    VECTORS = PB_LANES / PB_STEP_SIZES
+    VECTORS = PB_LANES / PB_STEP_SIZES,
+    WIDTH = sizeof(wide) / sizeof(double),
+    WIDES = PB_LANES / WIDTH,
+    LINE = 8 /* doubles in a cache line */
 };
+
+#define AHEAD ((size_t)6) /* steps by which the fetch of a row runs ahead */
+
+/* One number for each run. */
+typedef union {
+    vector vector[VECTORS];
+    wide wide[WIDES];
+} each;
 
 INLINE vector all(double x)
 {
@@ -96,36 +114,35 @@ INLINE void weigh(vector u[VECTORS], pb_lanes *lanes, loss_total *total)
         settle(total, lanes);
 }
 
-INLINE void score_row(vector u[VECTORS], const vector *w, const pb_point *z)
+INLINE each score_row(const each *w, const pb_point *z)
 {
+    each u = {0};
     for (size_t k = 0; k < z->count; k++) {
-        const vector x = all(z->value[k]), *at = w + VECTORS * pb_coordinate(z, k);
-        UNROLLED for (size_t v = 0; v < VECTORS; v++) u[v] = madd(x, at[v], u[v]);
+        const wide x = spread(z->value[k]), *at = w[pb_coordinate(z, k)].wide;
+        UNROLLED for (size_t v = 0; v < WIDES; v++) u.wide[v] = wide_madd(x, at[v], u.wide[v]);
     }
+    return u;
 }
 
-INLINE void add_row(vector *w, const vector c[VECTORS], pb_point z)
+INLINE void add_row(each *w, each c, pb_point z)
 {
     for (size_t k = 0; k < z.count; k++) {
-        const vector x = all(z.value[k]);
-        vector *at = w + VECTORS * pb_coordinate(&z, k);
-        UNROLLED for (size_t v = 0; v < VECTORS; v++) at[v] = madd(x, c[v], at[v]);
+        const wide x = spread(z.value[k]);
+        wide *at = w[pb_coordinate(&z, k)].wide;
+        UNROLLED for (size_t v = 0; v < WIDES; v++) at[v] = wide_madd(x, c.wide[v], at[v]);
     }
 }
 
 /* `twins` has bit k set if twin k takes the step. */
 INLINE void sparse_step(pb_lanes *lanes, pb_active_pair pair, loss_total *total, unsigned twins)
 {
-    vector *w = (vector *)lanes->w, c[VECTORS] = {{0}}, minus[VECTORS] = {{0}};
-    score_row(c, w, pair.positive);
-    score_row(minus, w, pair.negative);
-    UNROLLED for (size_t v = 0; v < VECTORS; v++) c[v] -= minus[v];
-    weigh(c, lanes, total);
-    UNROLLED for (size_t v = 0; v < VECTORS; v++)
-    {
-        c[v] = twins >> v % 2 & 1U ? c[v] : all(0);
-        minus[v] = -c[v];
-    }
+    each *w = (each *)lanes->w, c = score_row(w, pair.positive),
+         minus = score_row(w, pair.negative);
+    UNROLLED for (size_t v = 0; v < WIDES; v++) c.wide[v] -= minus.wide[v];
+    weigh(c.vector, lanes, total);
+    UNROLLED for (size_t v = 0; v < VECTORS; v++) c.vector[v] =
+        twins >> v % 2 & 1U ? c.vector[v] : all(0);
+    UNROLLED for (size_t v = 0; v < WIDES; v++) minus.wide[v] = -c.wide[v];
     add_row(w, c, *pair.positive);
     add_row(w, minus, *pair.negative);
 }
@@ -140,20 +157,23 @@ static void lone_step(pb_lanes *lanes, pb_active_pair pair, size_t twin)
 
 INLINE void fetch_row(const pb_point *z)
 {
-    __builtin_prefetch(z->value);
-    __builtin_prefetch(z->value + z->count / 2);
-    __builtin_prefetch(z->index);
+    for (size_t k = 0; k < z->count + LINE; k += LINE) {
+        const size_t at = k < z->count ? k : z->count;
+        __builtin_prefetch(z->value + at);
+        if (z->index)
+            __builtin_prefetch(z->index + at);
+    }
 }
 
 static void sparse_steps(pb_lanes *lanes, const pb_active_pair *pairs, size_t count)
 {
     loss_total total = {.product = all(1)};
     for (size_t t = 0; t < count; t++) {
-        if (t + 2 < count) {
-            __builtin_prefetch(pairs[t + 2].positive);
-            __builtin_prefetch(pairs[t + 2].negative);
-            fetch_row(pairs[t + 1].positive);
-            fetch_row(pairs[t + 1].negative);
+        if (t + 2 * AHEAD < count) {
+            __builtin_prefetch(pairs[t + 2 * AHEAD].positive);
+            __builtin_prefetch(pairs[t + 2 * AHEAD].negative);
+            fetch_row(pairs[t + AHEAD].positive);
+            fetch_row(pairs[t + AHEAD].negative);
         }
         sparse_step(lanes, pairs[t], &total, 3);
     }

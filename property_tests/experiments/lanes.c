@@ -9,13 +9,16 @@
 
 const pb_kernel pb_portable_kernel = {"portable", steps, lone_step};
 
-const pb_kernel *pb_best_kernel(void)
+const pb_kernel *pb_kernel_at(size_t k)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    if (avx2 && __builtin_cpu_supports("avx512f") && k-- == 0)
+        return &pb_avx512_kernel;
+    if (avx2 && k-- == 0)
         return &pb_avx2_kernel;
 #endif
-    return &pb_portable_kernel;
+    return k == 0 ? &pb_portable_kernel : NULL;
 }
 
 bool pb_lanes_init(pb_lanes *lanes, size_t d, bool dense)

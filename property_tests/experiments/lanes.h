@@ -30,9 +30,10 @@ typedef struct {
     void (*lone_step)(pb_lanes *lanes, pb_active_pair pair, size_t twin);
 } pb_kernel;
 
-extern const pb_kernel pb_portable_kernel, pb_avx2_kernel;
+extern const pb_kernel pb_portable_kernel, pb_avx2_kernel, pb_avx512_kernel;
 
-const pb_kernel *pb_best_kernel(void); /* that this processor runs */
+/* Those that this processor runs, from the quickest; NULL past the last. */
+const pb_kernel *pb_kernel_at(size_t k);
 
 /* The dense path works on blocks of steps and tiles of coordinates. */
 enum {

@@ -11,7 +11,8 @@
 #define DENSE_SHARE 0.3 /* of stored entries, from which the dense path is the quicker */
 
 enum {
-    QUEUE = 1536 /* active pairs */
+    QUEUE = 1536, /* active pairs */
+    DRAWN = 256   /* pairs at a time */
 };
 
 const double pb_stability_etas[] = {0.05, 0.25, 1, 4};
@@ -111,13 +112,18 @@ static void part_ways(pb_lanes *lanes, const neighbours *s, pb_pair pair)
 static void run_pass(pb_lanes *lanes, const neighbours *s, const bool *positive, pb_source *source)
 {
     pb_active_pair queue[QUEUE];
-    size_t waiting = 0;
-    for (size_t t = 0; t < s->S.n; t++) {
-        const pb_pair pair = pb_draw_pair(source, &s->S);
+    const size_t n = s->S.n;
+    size_t waiting = 0, picks[2 * DRAWN];
+    for (size_t t = 0; t < n; t++) {
+        if (t % DRAWN == 0)
+            pb_pick_block(source, picks, 2 * (n - t < DRAWN ? n - t : DRAWN),
+                          (const size_t[]){n, n - 1});
+        const size_t i = picks[2 * (t % DRAWN)], other = picks[2 * (t % DRAWN) + 1];
+        const pb_pair pair = {i, other + (other >= i)}; /* as pb_draw_pair gives it */
         const bool hit = pair.i == s->position || pair.j == s->position;
         queue[waiting] = (pb_active_pair){&s->z[pair.i], &s->z[pair.j]};
         waiting += (size_t)(positive[pair.i] > positive[pair.j]) & (size_t)!hit;
-        if (hit || waiting == QUEUE || t + 1 == s->S.n) {
+        if (hit || waiting == QUEUE || t + 1 == n) {
             s->experiment->kernel->steps(lanes, queue, waiting);
             waiting = 0;
         }

@@ -21,12 +21,12 @@ static void repeat(pb_pass_record *records, pb_sample data, const pb_kernel *ker
 /* True if the twins parted, which on a few rows they need not. */
 static bool hold_to_the_plain_solver(pb_sample data)
 {
-    const pb_kernel *kernels[] = {&pb_portable_kernel, pb_best_kernel()};
+
     pb_pass_record plain[PASSES], tuned[PASSES];
     repeat(plain, data, NULL);
 
-    for (size_t k = 0; k < 2; k++) {
-        repeat(tuned, data, kernels[k]);
+    for (size_t k = 0; pb_kernel_at(k); k++) {
+        repeat(tuned, data, pb_kernel_at(k));
         for (size_t pass = 0; pass < PASSES; pass++)
             for (size_t curve = 0; curve < PB_CURVES; curve++) {
                 const double losses = plain[pass].losses[curve % PB_STEP_SIZES];

@@ -42,7 +42,7 @@ pb_minimum pb_minimum_of(pb_lab *lab, const pb_objective *H, double kappa);
 /* H at any point within `distance` of w. */
 pb_interval pb_objective_near(pb_minimiser *minimiser, const double *w, double distance);
 
-/* x - minimum; and the same for an x that is a value of the same H, and so cannot be less. */
+/* x - minimum, for an x that is a value of the same H, and so cannot be less. */
 pb_interval pb_suboptimality(pb_interval x, pb_interval minimum);
 
 /* Of one pass over the pairs, in rough nanoseconds. */
