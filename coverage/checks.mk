@@ -76,7 +76,7 @@ run-fuzzer-%: $(BUILD)/fuzz-%
 
 fuzz: packages ## fuzz the LIBSVM reader and the case files with libFuzzer, FUZZ_SECONDS (600) each
 	@$(MAKE) run-fuzzer-reader run-fuzzer-case_file BUILD=$(BUILD)/fuzz CC=clang \
-	    OPTIMIZE='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	    OPTIMIZE='-O1 -g -Wno-pass-failed -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 
 # ---- speed ----
 

@@ -111,7 +111,7 @@ void pb_write_checks_page(FILE *file, const json_t *document)
     fprintf(file,
             "%zu requests. The audit sees only what the subject lists in its reply to hello.</p>\n",
             pb_json_get_count(document, "requests"));
-    pb_write_table(file, rows_of(document), PB_HTML);
+
     json_array_foreach (json_object_get(document, "checks"), k, check) {
         if (pb_json_get_flag(check, "ok"))
             continue;
@@ -120,4 +120,6 @@ void pb_write_checks_page(FILE *file, const json_t *document)
         pb_write_as_xml(file, write_exchange, check, NULL);
         fputs("</pre>\n", file);
     }
+    pb_write_heading(file, "All checks", PB_HTML);
+    pb_write_table(file, rows_of(document), PB_HTML);
 }

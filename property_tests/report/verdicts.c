@@ -37,17 +37,18 @@ pb_totals pb_totals_of(const json_t *document)
 void pb_write_headline(FILE *file, const json_t *document)
 {
     const pb_totals t = pb_totals_of(document);
-    if (t.failed > 0)
-        fprintf(file, "%zu of %zu claim%s not as expected", t.failed, t.claims,
-                t.claims == 1   ? " is"
-                : t.failed == 1 ? "s is"
-                                : "s are");
+    const bool conjecture = json_object_get(json_object_get(document, "settings"), "bound") != NULL;
+    if (t.failed > 0 && t.claims == 1)
+        fputs(conjecture ? "The conjecture does not stand" : "The claim is not as expected", file);
+    else if (t.failed > 0)
+        fprintf(file, "%zu of %zu claims %s not as expected", t.failed, t.claims,
+                t.failed == 1 ? "is" : "are");
     else if (t.applied == 0)
         fputs("No claim applies", file);
     else if (t.held + t.refuted == 0)
         fputs("Nothing failed, but no claim could be decided", file);
     else if (t.claims == 1)
-        fputs("The claim is as expected", file);
+        fputs(conjecture ? "No case breaks the conjecture" : "The claim is as expected", file);
     else
         fprintf(file, "All %zu claims are as expected", t.claims);
 }

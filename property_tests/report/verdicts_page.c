@@ -39,8 +39,11 @@ static void write_answer(FILE *file, const json_t *document)
         fprintf(file,
                 " Each case is a seeded choice of at most %d rows (and %d features for a metric).",
                 PB_MAX_CASE_ROWS, PB_MAX_METRIC_FEATURES);
+    fputs("</p>\n", file);
+    if (t.controls == 0)
+        return;
     fprintf(file,
-            "</p>\n<div class=\"tiles\">\n<div><b>%zu of %zu</b>controls caught: faults planted to "
+            "<div class=\"tiles\">\n<div><b>%zu of %zu</b>controls caught: faults planted to "
             "show that a check can fail</div>\n",
             t.caught, t.controls);
     fprintf(file, "<div><b>%zu of %zu</b>bounds that held would break if they were halved</div>\n",
@@ -88,9 +91,9 @@ static void write_row(FILE *file, const json_t *claim)
 
 static void write_key(FILE *file, size_t style, const char *meaning)
 {
-    fputs(" <svg width=\"14\" height=\"12\">", file);
+    fputs(" <span class=\"key\"><svg width=\"14\" height=\"12\">", file);
     pb_write_mark(file, style, 7, 7);
-    fprintf(file, "</svg>&#160;%s", meaning);
+    fprintf(file, "</svg>&#160;%s</span>", meaning);
 }
 
 static void write_chart(FILE *file, const json_t *claims)
