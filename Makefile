@@ -44,7 +44,7 @@ test: $(BUILD)/pairbound $(BUILD)/tests ## run the tests; ARGS="--filter 'claims
 	$(TOOLS)/run-tests $(BUILD) $(ARGS)
 
 help: ## list these targets
-	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 15
 
 clean: ## remove what was built
 	rm -rf $(BUILD)
