@@ -89,7 +89,7 @@ class Bench:
         for name, given, shape in (("a3a", self.options.a3a, (3185, 122, 14)),
                                    ("usps", self.options.usps, (7291, 256, 256))):
             path = Path(given) if given else self.synthetic_file(*shape)
-            with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as file:
+            with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as file:
                 x, y = load_svmlight_file(file)
             labels = np.unique(y)
             positive = y == labels[1] if len(labels) == 2 else y < labels[len(labels) // 2]

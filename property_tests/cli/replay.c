@@ -56,13 +56,14 @@ static void print_result(const json_t *document, const pb_case_file *file)
 
 static void notice_unknown_keys(json_t *document, const char *path)
 {
-const char *key;
-json_t *value;
-json_object_foreach(document, key, value) {
-char word[64];
-snprintf(word, sizeof word, " %.50s ", key);
-if (!strstr(" format claim case bound line draws expected tolerance ", word)) pb_notice("%s: the key '%s' means nothing in a case file, and is ignored", path, key);
-}
+    const char *key;
+    json_t *value;
+    json_object_foreach (document, key, value) {
+        char word[64];
+        snprintf(word, sizeof word, " %.50s ", key);
+        if (!strstr(" format claim case bound line draws expected tolerance ", word))
+            pb_notice("%s: the key '%s' means nothing in a case file, and is ignored", path, key);
+    }
 }
 
 static pb_exit replay(const pb_arguments *args)
@@ -77,7 +78,7 @@ static pb_exit replay(const pb_arguments *args)
     char *text = pb_read_file(path, PB_MAX_CASE_FILE_BYTES, &size);
     pb_status status = pb_case_file_parse(&file, text, size, pb_find_claim, &error);
     free(text);
-notice_unknown_keys(file.document, path);
+    notice_unknown_keys(file.document, path);
     if (status == PB_OK)
         status = pb_replay(&attempt, &q, &file, &error);
     if (status == PB_OK && attempt.outcome.too_large)

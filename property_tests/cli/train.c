@@ -112,8 +112,9 @@ static void put_scores(pb_training *t)
         pb_require(pb_auc(&auc, t->w, &t->S, &error), &error);
     if (t->S.n > 0 && !isfinite(risk))
         pb_training_overflowed(t, "the risk");
-    if (risk > t->model.g->value(-t->model.task->c) * (1 + 1e-9)) pb_notice("the risk is above that of w = 0. Try a smaller --eta, or --scale unit");
-pb_json_put(t->document, "risk",  pb_json_number(risk));
+    if (risk > t->model.g->value(-t->model.task->c) * (1 + 1e-9))
+        pb_notice("the risk is above that of w = 0. Try a smaller --eta, or --scale unit");
+    pb_json_put(t->document, "risk", pb_json_number(risk));
     pb_json_put(t->document, "risk_method",
                 pb_json_text(t->S.n == 0 ? NULL
                              : exact     ? "exact"

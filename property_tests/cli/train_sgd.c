@@ -68,9 +68,9 @@ static double usual_step(const pb_training *t, pb_decay decay, size_t steps)
         return 1 / t->model.sigma;
     /* A step of size eta moves a margin by about eta |phi|^2. */
     const double spread = pb_training_spread(t), eta = WIDE_SPREAD / fmax(spread, WIDE_SPREAD);
-const double step = decay == PB_STEPS_CONSTANT ? eta / sqrt(fmax((double)steps, 1)) : eta;
-/* With an unbounded slope, an overshoot feeds on itself. */
-return isinf(t->model.g->slope_bound(INFINITY)) ? fmin(step, 0.1 / spread) : step;
+    const double step = decay == PB_STEPS_CONSTANT ? eta / sqrt(fmax((double)steps, 1)) : eta;
+    /* With an unbounded slope, an overshoot feeds on itself. */
+    return isinf(t->model.g->slope_bound(INFINITY)) ? fmin(step, 0.1 / spread) : step;
 }
 
 static pb_schedule schedule_of(const pb_training *t, size_t steps)
