@@ -28,6 +28,21 @@ const pb_flag pb_common_flags[] = {
     {0},
 };
 
+static bool leaving_early;
+
+/* A refusal leaves its memory to the system. LeakSanitizer asks this, and checks every other run.
+ */
+int __lsan_is_turned_off(void) /* NOLINT(bugprone-reserved-identifier) */
+{
+    return leaving_early;
+}
+
+static _Noreturn void leave(pb_exit status)
+{
+    leaving_early = true;
+    exit((int)status);
+}
+
 static void say(const char *prefix, const char *format, va_list arguments)
 {
     char message[2048];
@@ -43,7 +58,7 @@ _Noreturn void pb_refuse(const char *format, ...)
     va_start(arguments, format);
     say("pairbound: ", format, arguments);
     va_end(arguments);
-    exit(PB_EXIT_BAD_INPUT);
+    leave(PB_EXIT_BAD_INPUT);
 }
 
 void pb_complain(const char *format, ...)
@@ -67,14 +82,14 @@ _Noreturn void pb_quit(pb_status status, const pb_error *error)
 {
     pb_write_plain(stderr, error->message);
     fputc('\n', stderr);
-    exit(status == PB_BAD_INPUT ? PB_EXIT_BAD_INPUT : PB_EXIT_FAILED);
+    leave(status == PB_BAD_INPUT ? PB_EXIT_BAD_INPUT : PB_EXIT_FAILED);
 }
 
 void *pb_require_memory(void *memory)
 {
     if (!memory) {
         fputs("pairbound: out of memory\n", stderr);
-        exit(PB_EXIT_FAILED);
+        leave(PB_EXIT_FAILED);
     }
     return memory;
 }

@@ -37,7 +37,7 @@ static const pb_campaign_kind kind = {
 
 static pb_exit run(const pb_arguments *args)
 {
-    static char **argv; /* these outlive an early exit */
+    static char **argv; /* kept until the process ends */
     static pb_campaign campaign;
     const double seconds = pb_flag_number(args, "timeout", 10);
     pb_channel channel;

@@ -44,7 +44,7 @@ static void put_classes(json_t *document, const pb_dataset *data, const char *pa
 
 static pb_exit run(const pb_arguments *args)
 {
-    static pb_dataset data; /* it outlives an early exit */
+    static pb_dataset data; /* kept until the process ends */
     const char *key;
     json_t *value;
     pb_error error;

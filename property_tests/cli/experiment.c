@@ -136,7 +136,7 @@ static pb_exit run(experiment *e, const pb_campaign_kind *kind)
     return pb_campaign_close(&campaign);
 }
 
-static experiment the_experiment; /* it outlives an early exit */
+static experiment the_experiment; /* kept until the process ends */
 
 static pb_exit stability(const pb_arguments *args)
 {

@@ -33,7 +33,7 @@ static int words_of(const pb_command *command, int argc, const char **argv)
 
 static pb_exit run(const pb_command *command, int argc, const char **argv)
 {
-    static pb_arguments args; /* it outlives an early exit */
+    static pb_arguments args; /* kept until the process ends */
     args = pb_parse_arguments(command, argc, argv);
     if (pb_flag_given(&args, "help")) {
         pb_print_help(command);

@@ -67,7 +67,7 @@ static const json_t *find_shard(const json_t *documents, size_t index, size_t co
 
 static pb_exit merge(const pb_arguments *args)
 {
-    static json_t *documents; /* it outlives an early exit */
+    static json_t *documents; /* kept until the process ends */
     documents = json_array();
     if (pb_flag_given(args, "shard"))
         pb_refuse("merge joins all shards, and takes no --shard");

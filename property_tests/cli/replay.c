@@ -68,7 +68,7 @@ static void notice_unknown_keys(json_t *document, const char *path)
 
 static pb_exit replay(const pb_arguments *args)
 {
-    static pb_case_file file; /* these outlive an early exit */
+    static pb_case_file file; /* kept until the process ends */
     const char *path = pb_operand(args, 0);
     static pb_attempt attempt;
     static pb_question q;

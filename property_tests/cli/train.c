@@ -203,7 +203,7 @@ static void put_problem(const pb_training *t, const pb_solver *solver)
 
 static pb_exit train(const pb_arguments *args)
 {
-    static pb_training t; /* it outlives an early exit */
+    static pb_training t; /* kept until the process ends */
     const pb_solver *solver = solver_of(args);
     t = (pb_training){args,
                       pb_flag_text(args, "data", NULL),

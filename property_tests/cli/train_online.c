@@ -74,7 +74,7 @@ static void take_weights(const pb_training *t, const double *h, size_t seen, siz
 static void learn(pb_training *t, const pb_online *online)
 {
     static const char *const averages[] = {"mean", "last", NULL};
-    static pb_learner learner; /* it outlives an early exit */
+    static pb_learner learner; /* kept until the process ends */
     const bool last = pb_flag_choice(t->args, "average", averages, 0) == 1;
     size_t first = 0;
     if (strcmp(t->path, "-") == 0)

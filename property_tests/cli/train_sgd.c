@@ -85,7 +85,7 @@ static pb_schedule schedule_of(const pb_training *t, size_t steps)
 static void run(pb_training *t)
 {
     static const char *const averages[] = {"last", "step", "index", NULL};
-    static pb_pair *pairs; /* they outlive an early exit */
+    static pb_pair *pairs; /* kept until the process ends */
     const pb_arguments *args = t->args;
     const size_t average = pb_flag_choice(args, "average", averages, 0);
     if (pb_flag_given(args, "pairs") + pb_flag_given(args, "steps") +

@@ -100,7 +100,7 @@ static void check_whole(const stream *s)
 
 void pb_training_stream(pb_training *t, pb_learner *learner, const pb_online *online, size_t *first)
 {
-    static stream s; /* these outlive an early exit */
+    static stream s; /* kept until the process ends */
     static pb_reader *reader;
     const pb_point *row = NULL;
     pb_error error;

@@ -152,7 +152,7 @@ static void hear(void *context, size_t k, const pb_finding *finding)
 
 static pb_exit run(const pb_arguments *args, const pb_campaign_kind *kind, pb_mode mode)
 {
-    static trial t; /* it outlives an early exit */
+    static trial t; /* kept until the process ends */
     pb_error error;
     t.claims = pb_select_claims(args);
     t.plan = (pb_plan){mode,
