@@ -17,6 +17,10 @@ enum {
 
 #define XZ_MEMORY_LIMIT (UINT64_C(1) << 30)
 
+/* Real data shrink less than a hundredfold, so a tiny file cannot ask for all of the memory. */
+#define MOST_EXPANSION 400
+#define FREE_EXPANSION_BYTES ((size_t)1 << 29)
+
 typedef enum {
     GOING,
     ENDED,
@@ -51,6 +55,7 @@ struct pb_bytes {
     bool plain;
     decoder state;
     flow f;
+    size_t packed, unpacked; /* bytes so far */
     unsigned char input[INPUT_SIZE];
 };
 
@@ -194,6 +199,13 @@ static pb_status decode(pb_bytes *bytes, pb_error *error)
         return pb_out_of_memory(error);
     if (outcome == CORRUPT)
         return pb_fail(error, PB_BAD_INPUT, "%s stream is corrupt", c->name);
+    bytes->packed += before.in_left - bytes->f.in_left;
+    bytes->unpacked += before.out_left - bytes->f.out_left;
+    if (bytes->unpacked > FREE_EXPANSION_BYTES && bytes->unpacked / MOST_EXPANSION > bytes->packed)
+        return pb_fail(error, PB_BAD_INPUT,
+                       "%s stream expands past the limit of %zu MiB and %d times its size; if that "
+                       "is meant, unpack it into a pipe",
+                       c->name, FREE_EXPANSION_BYTES >> 20, MOST_EXPANSION);
     if (outcome == ENDED) {
         c->stop(&bytes->state);
         bytes->last = c;

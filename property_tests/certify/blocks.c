@@ -1,5 +1,6 @@
-/* The Rademacher and Gaussian averages of block gradients. A supremum is bounded below at a few
- * points of the ball, and above by the triangle inequality; for one block the two agree. */
+/* Block gradients: at two points, and their Rademacher and Gaussian averages. A supremum is bounded
+ * below at a few points of the ball, and above by the triangle inequality; for one block the two
+ * agree. */
 #include <string.h>
 
 #include "property_tests/certify/balls.h"
@@ -33,6 +34,11 @@ static void largest_gradient(arb_t S, const pb_ball_pair *pair, const arb_t R)
     arb_max(S, low, high, PB_BITS);
     arb_mul(S, S, norm, PB_BITS);
     _arb_vec_clear(v, 4);
+}
+
+static slong room_of(const blocks *b)
+{
+    return MOST_BLOCKS + (slong)((2 * b->m + 1) * b->m) * b->length;
 }
 
 static arb_ptr gradient_at(const blocks *b, size_t point, size_t i)
@@ -124,31 +130,84 @@ static void put_Phi(pb_appraisal *a, const pb_entry *S, const blocks *b)
     _arb_vec_clear(norm, 1);
 }
 
-void pb_read_chaos(pb_appraisal *a)
+/* False if there are too many blocks. Otherwise puts n, m and the constants on the ball of radius
+ * R. */
+static bool open_blocks(blocks *b, pb_appraisal *a)
 {
     const pb_entry *S = pb_case_find(a->c, "dataset");
-    blocks b = {.m = S->rows / 2, .R = pb_ball_named(a, "R")};
-    if (b.m > MOST_BLOCKS) {
-        a->undecided = true;
-        return;
-    }
-    for (size_t i = 0; i < b.m; i++)
-        b.pair[i] = pb_ball_pair_of(a->c, (pb_row){S, i}, (pb_row){S, i + b.m});
-    b.length = b.pair->length;
-    const slong room = (slong)((2 * b.m + 1) * b.m) * b.length + MOST_BLOCKS + 1;
-    arb_ptr kappa2 = _arb_vec_init(room), M = pb_ball_named(a, "M");
-    b.S = kappa2 + 1;
-    b.gradient = b.S + MOST_BLOCKS;
+    *b = (blocks){.m = S->rows / 2, .R = pb_ball_named(a, "R")};
+    a->undecided = b->m > MOST_BLOCKS;
+    if (a->undecided)
+        return false;
+    for (size_t i = 0; i < b->m; i++)
+        b->pair[i] = pb_ball_pair_of(a->c, (pb_row){S, i}, (pb_row){S, i + b->m});
+    b->length = b->pair->length;
+    b->S = _arb_vec_init(room_of(b));
+    b->gradient = b->S + MOST_BLOCKS;
+    arb_ptr kappa2 = _arb_vec_init(1), M = pb_ball_named(a, "M");
     pb_ball_kappa2(kappa2, a->c, "dataset", "dataset");
-    pb_ball_constants(a, kappa2, b.R);
+    pb_ball_constants(a, kappa2, b->R);
+    _arb_vec_clear(kappa2, 1);
     arb_set(M, pb_ball_named(a, "b_prime"));
-    arb_addmul(M, pb_ball_named(a, "L"), b.R, PB_BITS);
+    arb_addmul(M, pb_ball_named(a, "L"), b->R, PB_BITS);
     arb_set_ui(pb_ball_named(a, "n"), S->rows);
-    arb_set_ui(pb_ball_named(a, "m"), b.m);
-    put_Phi(a, S, &b);
+    arb_set_ui(pb_ball_named(a, "m"), b->m);
+    return true;
+}
+
+static void close_blocks(blocks *b)
+{
+    _arb_vec_clear(b->S, room_of(b));
+    for (size_t i = 0; i < b->m; i++)
+        pb_ball_pair_clear(&b->pair[i]);
+}
+
+void pb_read_chaos(pb_appraisal *a)
+{
+    blocks b;
+    if (!open_blocks(&b, a))
+        return;
+    put_Phi(a, pb_case_find(a->c, "dataset"), &b);
     put_averages(a, &b);
     pb_appraise(a);
-    _arb_vec_clear(kappa2, room);
-    for (size_t i = 0; i < b.m; i++)
-        pb_ball_pair_clear(&b.pair[i]);
+    close_blocks(&b);
+}
+
+/* The longest gradient at w or w2, and the squared change of their inner products. */
+static void put_two_weights(pb_appraisal *a, const blocks *b, arb_ptr const w[2])
+{
+    arb_ptr grad = pb_ball_named(a, "grad"), Q = pb_ball_named(a, "Q"), x = b->S;
+    arb_zero(grad), arb_zero(Q);
+    for (size_t j = 0; j < b->m; j++) {
+        for (size_t k = 0; k < 2; k++) {
+            pb_ball_loss(x, gradient_at(b, k, j), &b->pair[j], w[k]);
+            pb_ball_distance(x, gradient_at(b, k, j), NULL, b->length);
+            arb_max(grad, grad, x, PB_BITS);
+        }
+        for (size_t i = 0; i < j; i++) {
+            arb_zero(x);
+            for (size_t k = 0; k < 2; k++)
+                arb_dot(x, x, k == 1, gradient_at(b, k, i), 1, gradient_at(b, k, j), 1, b->length,
+                        PB_BITS);
+            arb_addmul(Q, x, x, PB_BITS);
+        }
+    }
+}
+
+void pb_read_two_weights(pb_appraisal *a)
+{
+    const slong length = (slong)pb_case_find(a->c, "w")->rows;
+    arb_ptr w[2] = {pb_ball_weights(a->c, "w", length), pb_ball_weights(a->c, "w2", length)};
+    arb_ptr R = pb_ball_named(a, "R"), apart = pb_ball_named(a, "apart");
+    blocks b;
+    pb_ball_distance(R, w[0], NULL, length);
+    pb_ball_distance(apart, w[1], NULL, length);
+    arb_max(R, R, apart, PB_BITS);
+    pb_ball_distance(apart, w[0], w[1], length);
+    if (open_blocks(&b, a)) {
+        put_two_weights(a, &b, w);
+        pb_appraise(a);
+        close_blocks(&b);
+    }
+    _arb_vec_clear(w[0], length), _arb_vec_clear(w[1], length);
 }

@@ -12,6 +12,7 @@ static const struct {
     {"loss", pb_read_loss},
     {"step", pb_read_step},
     {"twin steps", pb_read_twin_steps},
+    {"two weights", pb_read_two_weights},
     {"chaos", pb_read_chaos},
     {"U-statistic", pb_read_u_statistic},
 };

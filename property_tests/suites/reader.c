@@ -118,6 +118,14 @@ Test(reader, an_endless_line_is_refused)
     expect_refusal(shell("pairbound data - < <(tr '\\0' 1 </dev/zero)"), "limit");
 }
 
+Test(reader, a_tiny_archive_of_endless_text_is_refused)
+{
+    expect_status(shell("printf '#%%1000000s\\n' '' | gzip >one; for k in {1..600}; do echo one; "
+                        "done | xargs cat >bomb"),
+                  0);
+    expect_refusal(shell("pairbound data bomb"), "expands past the limit");
+}
+
 Test(reader, numbers_have_the_bits_of_strtod)
 {
     static const char *const formats[] = {"%.6f", "%.17g", "%+.3E", "%.0f.", "%a", "%.25f", "%g"};
