@@ -23,9 +23,9 @@ ERRATA = """# Errata
 
 These statements are false as we read them, and `verify` expects them to be violated. We had only
 the appendix of Lei, Liu and Ying (2021) and the poster of Kar et al. (2013) with the start of its
-supplement, so the full papers may
-repair any of them. Some are misprints, clashes of notation or our own reading; each entry says
-which. The commands run from the top of the tree, and exit with status 1.
+supplement, so the full papers may repair any of them. Some are misprints, clashes of notation or
+our own reading; each entry says which. The commands run from the top of the tree, and exit with
+status 1.
 """
 
 
