@@ -14,6 +14,7 @@
 /* Six steps by two registers of lanes, with two of w and one broadcast, fit in 16 registers. */
 enum {
     TRIO = 3,
+    HINGE = 2, /* the first of the hinge's two vectors */
     ROWS = 2 * PB_BLOCK,
     FETCHED = ROWS / WIDES
 };
@@ -107,6 +108,31 @@ INLINE void multiply(each *w, size_t first, each *held, tile *D, size_t length,
                                                                 held[s].wide[first + 1] = a[s][1];
 }
 
+/* The hinge's twins weigh a step alike unless their margins lie on either side of 1. */
+INLINE bool hinge_twins_agree(const block *b)
+{
+    bits differ = {0};
+    UNROLLED for (size_t s = 0; s < PB_BLOCK; s++) differ |=
+        b->c[s].vector[HINGE] != b->c[s].vector[HINGE + 1];
+    return !(differ[0] | differ[1] | differ[2] | differ[3]);
+}
+
+/* Where they agree, one sum_s c_s D_s serves both. With AVX-512 they share a register anyway. */
+INLINE void add_to_both(each *w, const each *c, tile *D, size_t length, const double *const *ahead)
+{
+    vector a[PB_BLOCK];
+    UNROLLED for (size_t s = 0; s < PB_BLOCK; s++) a[s] = c[s].vector[HINGE];
+    for (size_t line = 0; line < length; line += LINE) {
+        UNROLLED for (size_t r = 0; r < FETCHED; r++) __builtin_prefetch(ahead[r] + line);
+        UNROLLED for (size_t k = line; k < line + LINE; k++)
+        {
+            vector sum = all(0);
+            UNROLLED for (size_t s = 0; s < PB_BLOCK; s++) sum = madd(all(D[s][k]), a[s], sum);
+            w[k].vector[HINGE] += sum, w[k].vector[HINGE + 1] += sum;
+        }
+    }
+}
+
 INLINE void look_ahead(block *b, size_t start, size_t d, const double *anywhere)
 {
     for (size_t r = 0; r < ROWS; r++) {
@@ -118,8 +144,13 @@ INLINE void look_ahead(block *b, size_t start, size_t d, const double *anywhere)
 
 static void sweep(pb_lanes *lanes, block *b)
 {
-    memset(b->u, 0, sizeof b->u), memset(b->gram, 0, sizeof b->gram),
-        memset(b->cursor, 0, sizeof b->cursor);
+    UNROLLED for (size_t s = 0; s < PB_BLOCK; s++)
+    {
+        UNROLLED for (size_t v = 0; v < WIDES; v++) b->u[s].wide[v] = spread(0);
+        UNROLLED for (size_t r = 0; r < s; r++) b->gram[s][r] = spread(0);
+        b->cursor[2 * s] = b->cursor[2 * s + 1] = 0;
+    }
+    const bool agree = hinge_twins_agree(b);
     for (size_t start = 0; start < lanes->d; start += PB_TILE) {
         const size_t left = lanes->d - start,
                      length = left < PB_TILE ? (left + LINE - 1) / LINE * LINE : PB_TILE;
@@ -127,7 +158,10 @@ static void sweep(pb_lanes *lanes, block *b)
         tile *D = (tile *)(lanes->room + PB_BLOCK * start);
         look_ahead(b, start + PB_TILE, lanes->d, lanes->room);
         for (size_t first = 0; first < WIDES; first += 2)
-            multiply(w, first, b->c, D, length, b->ahead + first / 2 * FETCHED, true);
+            if (first == HINGE && agree)
+                add_to_both(w, b->c, D, length, b->ahead + FETCHED);
+            else
+                multiply(w, first, b->c, D, length, b->ahead + first / 2 * FETCHED, true);
         for (size_t first = 0; first < PB_BLOCK; first += TRIO)
             subtract(b, first, D, start, length);
         cross(b, D, length);
@@ -138,7 +172,8 @@ static void sweep(pb_lanes *lanes, block *b)
 
 static void solve(pb_lanes *lanes, block *b, size_t count, loss_total *total)
 {
-    memset(b->c, 0, sizeof b->c);
+    for (size_t s = count; s < PB_BLOCK; s++)
+        b->c[s] = (each){0};
     for (size_t s = 0; s < count; s++) {
         each u = b->u[s];
         for (size_t r = 0; r < s; r++) {
