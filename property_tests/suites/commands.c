@@ -154,6 +154,17 @@ Test(commands, awkward_data_raises_no_false_alarm)
     }
 }
 
+/* The widest kernel of these two points is exp(-742.6), a subnormal number with three bits. */
+Test(commands, a_run_that_underflows_is_no_violation)
+{
+    write_file("case", "{\"format\": 1, \"claim\": \"lei.alg1\", \"case\": {\"task\": \"mkl\","
+                       "\"loss\": \"sigmoid\", \"t\": 2, \"eta\": 1, \"schedule\": \"pl\","
+                       "\"dataset\": [{\"x\": [194.5], \"y\": 1}, {\"x\": [140], \"y\": -1}]}}");
+    const ran r = shell("pairbound replay case");
+    expect_text(r.out, "inapplicable");
+    expect_text(r.out, "underflow");
+}
+
 /* ---- baselines ---- */
 
 static ran against_changed_baseline(const char *change)

@@ -9,6 +9,8 @@
 #define SAME 1e-12
 #define MATCH 1e-10
 #define APART 1e-9
+/* Underflow errs by 5e-324 times a step of up to 1e100, which is far below MATCH at this scale. */
+#define LEAST_SCALE 1e-200
 
 static long double step_size(const pb_schedule *schedule, size_t j)
 {
@@ -122,6 +124,9 @@ pb_run_support pb_run_support_of(pb_lab *lab, const pb_sgd *sgd)
                              define_run(lab, support.result + s * support.length, sgd, s, state));
     for (size_t k = 0; k < sequences * support.length; k++)
         support.scale = fmax(support.scale, fabs(support.result[k]));
+    if (support.scale > 0 && support.scale < LEAST_SCALE)
+        pb_inapplicable(lab, "the iterates are so small that underflow could change the run");
+    support.scale = fmax(support.scale, LEAST_SCALE);
     for (size_t s = 0; s < sequences; s++)
         add_result(lab, &support, support.result + s * support.length, 1 / (double)sequences);
     return support;
