@@ -113,11 +113,13 @@ class Bench:
                    f"{rate:.0f} of {peak:.0f} GFLOP/s")
 
     def threads(self) -> Iterator[Row]:
+        """This ratio is wanted to within a few percent, so it gets five times the rounds."""
         for shape, repetitions in (("3185x122x14", 1000), ("7291x256", 200), ("7000x5000", 10)):
-            data = ["--synthetic", shape]
-            ratio, _, _ = self.ratio(self.repetition(data, repetitions),
-                                     self.repetition(data, repetitions, 2))
-            yield f"two threads over one, {shape}", f"{ratio:.2f}x", ""
+            one, two = (self.repetition(["--synthetic", shape], repetitions, k) for k in (1, 2))
+            low, median, high = statistics.quantiles(
+                one() / two() for _ in range(5 * self.options.rounds))
+            yield (f"two threads over one, {shape}", f"{median:.2f}x",
+                   f"quartiles {low:.2f} and {high:.2f}")
 
     def readers(self) -> Iterator[Row]:
         for name, shape in (("sparse", (680000, 122, 14)), ("dense", (15000, 256, 256))):
