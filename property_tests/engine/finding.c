@@ -154,6 +154,9 @@ void pb_conclude(pb_finding *f)
     f->culprit = find_witness(f);
     for (size_t k = 0; k < f->attempts; k++)
         count(f, f->attempt[k]);
+    /* A sampled violation gets no second estimate above, but its witness had fresh draws. */
+    for (size_t line = 0; f->culprit && line < f->witness.outcome.lines; line++)
+        keep_tighter(&f->tightest, (pb_record){&f->witness, line});
     give_verdict(f);
     f->ok = is_as_expected(f);
 }

@@ -165,6 +165,16 @@ Test(commands, a_run_that_underflows_is_no_violation)
     expect_text(r.out, "underflow");
 }
 
+Test(commands, a_sampled_violation_on_data_has_a_tightness)
+{
+    write_file("rows", "1 1:0\n-1 1:38\n1 1:-0.01\n");
+    const ran r = shell("pairbound verify lei.h9.step.printed --data rows --scale none --task mkl"
+                        " --effort quick --json");
+    const json_t *claim = json_array_get(at(r.json, "claims"), 0);
+    expect_text(text_at(claim, "verdict"), "violated");
+    cr_expect(number_at(claim, "tightness") > 1);
+}
+
 /* ---- baselines ---- */
 
 static ran against_changed_baseline(const char *change)
