@@ -24,10 +24,10 @@ LIBS = -ljansson -lpopt $(ARB) -ldl $(LIBRARY_LIBS)
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 LIBRARY_SOURCES := $(call sources,core theorems)
-ENGINE_SOURCES := $(call sources,$(wildcard $(addprefix property_tests/,cases certify engine experiments formula report search))) \
+ENGINE_SOURCES := $(call sources,$(wildcard $(addprefix property_tests/,cases certify engine experiments report run))) \
     $(wildcard property_tests/audit/*.c)
 CLI_SOURCES := $(call sources,property_tests/cli)
-TEST_SOURCES := $(call sources,property_tests/suites) property_tests/calibrate/rules.c
+TEST_SOURCES := $(wildcard property_tests/suites/*.c) property_tests/suites/calibrate/rules.c
 LIBRARY := $(call objects,$(LIBRARY_SOURCES))
 ENGINE := $(call objects,$(ENGINE_SOURCES)) $(GENERATED)/fixtures.o
 EMBEDDED := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json)) property_tests/report/style.css

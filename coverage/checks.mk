@@ -31,7 +31,7 @@ lint-scripts: | packages
 	@shellcheck $(SCRIPTS)
 	@flake8 $(PYTHON_FILES)
 	@mypy --strict --ignore-missing-imports --no-error-summary --cache-dir $(BUILD)/mypy \
-	    $(filter-out property_tests/suites/%,$(PYTHON_FILES))
+	    $(filter-out $(wildcard property_tests/suites/*.py),$(PYTHON_FILES))
 
 lint: lint-c lint-scripts ## check format, warnings (gcc and clang), clang-tidy and the scripts
 	@echo "Lint is clean."
@@ -53,7 +53,7 @@ mutants: $(BUILD)/pairbound $(BUILD)/tests ## try faulty copies of the core; ARG
 	    TESTS_OBJECTS='$(call objects,$(TEST_SOURCES)) $(ENGINE) $(LIBRARY)' \
 	    $(PYTHON) -B coverage/mutants.py $(ARGS)
 
-$(BUILD)/calibrate: $(call objects,$(call sources,property_tests/calibrate)) $(ENGINE) $(LIBRARY)
+$(BUILD)/calibrate: $(call objects,$(call sources,property_tests/suites/calibrate)) $(ENGINE) $(LIBRARY)
 	@$(LINK) $^ $(LIBS) -o $@
 
 calibrate: $(BUILD)/calibrate ## measure the false alarms and the power of each decision rule
@@ -63,7 +63,7 @@ calibrate: $(BUILD)/calibrate ## measure the false alarms and the power of each 
 
 FUZZ_SECONDS ?= 600
 
-$(BUILD)/fuzz-%: $(BUILD)/property_tests/fuzz/%.o $(ENGINE) $(LIBRARY)
+$(BUILD)/fuzz-%: $(BUILD)/property_tests/suites/fuzz/%.o $(ENGINE) $(LIBRARY)
 	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
 # What a fuzzer finds lands in build/fuzz, as crash-* or timeout-*.
@@ -80,8 +80,8 @@ fuzz: packages ## fuzz the LIBSVM reader and the case files with libFuzzer, FUZZ
 
 # ---- speed ----
 
-$(BUILD)/peak-%: property_tests/bench/peak.c
+$(BUILD)/peak-%: property_tests/suites/bench/peak.c
 	@$(CC) $(LANGUAGE) -O2 $(AVX2) $(if $(AVX2),$(if $(filter avx512,$*),-mavx512f)) $< -lm -o $@
 
 bench: $(BUILD)/pairbound $(BUILD)/peak-avx2 $(BUILD)/peak-avx512 ## time against numba, liblinear and scikit-learn; ARGS=--help
-	@$(PYTHON) -B property_tests/bench/bench.py $(BUILD) $(ARGS)
+	@$(PYTHON) -B property_tests/suites/bench/bench.py $(BUILD) $(ARGS)

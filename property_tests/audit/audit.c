@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "theorems/measure/definition.h"
+#include "theorems/reference/definition.h"
 
 enum {
     LONGEST_REPLY_SHOWN = 400

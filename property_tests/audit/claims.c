@@ -6,7 +6,7 @@
 #include "property_tests/audit/audit.h"
 #include "property_tests/cases/edit.h"
 #include "property_tests/cases/generate.h"
-#include "property_tests/search/shrink.h"
+#include "property_tests/run/shrink.h"
 #include "theorems/registry.h"
 
 #define LEVEL (PB_FALSE_ALARM / 2 / 4) /* of each of the four claims */

@@ -3,7 +3,7 @@
 
 #include "core/numeric/vector.h"
 #include "property_tests/audit/audit.h"
-#include "theorems/measure/definition.h"
+#include "theorems/reference/definition.h"
 
 enum {
     MOST_FEATURES = 9,

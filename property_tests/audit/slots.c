@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "property_tests/audit/tally.h"
-#include "theorems/measure/buffer_law.h"
+#include "theorems/reference/buffer_law.h"
 
 enum {
     LARGE_SIZE = 12,

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "theorems/measure/definition.h"
+#include "theorems/reference/definition.h"
 
 #define NEAR_THE_KINK 0.01
 

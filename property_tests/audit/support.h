@@ -1,4 +1,4 @@
-/* What a tiny run of SGD can return, by its definition. Like theorems/measure/run_support.h, but
+/* What a tiny run of SGD can return, by its definition. Like theorems/reference/run_support.h, but
  * for a black box: it keeps the pairs behind each result, follows long runs in which only a few
  * steps matter, and can follow a mistaken definition too, which is how a fault gets its name. */
 #ifndef PB_AUDIT_SUPPORT_H

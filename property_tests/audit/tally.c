@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "property_tests/engine/limits.h"
-#include "property_tests/engine/plan.h"
+#include "property_tests/run/plan.h"
 
 /* An audit makes fewer than 1000 of these tests, and they have half of its budget. */
 #define LEVEL (PB_FALSE_ALARM / 2000)

@@ -5,7 +5,7 @@
 #include "property_tests/audit/tally.h"
 #include "property_tests/audit/tiny_run.h"
 #include "property_tests/engine/limits.h"
-#include "theorems/measure/definition.h"
+#include "theorems/reference/definition.h"
 
 enum {
     SEEDS = 12,

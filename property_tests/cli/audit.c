@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "property_tests/cli/campaign.h"
 #include "property_tests/cli/commands.h"
+#include "property_tests/cli/job.h"
 #include "property_tests/report/checks.h"
 #include "property_tests/report/verdicts.h"
 
@@ -32,13 +32,13 @@ static pb_exit status(const json_t *document)
     return PB_EXIT_BAD_INPUT;
 }
 
-static const pb_campaign_kind kind = {
-    "audit", assemble, compose, pb_print_checks, pb_write_checks_page, status};
+static const pb_job_kind kind = {"audit", assemble, compose, pb_print_checks, pb_write_checks_page,
+                                 status};
 
 static pb_exit run(const pb_arguments *args)
 {
     static char **argv; /* kept until the process ends */
-    static pb_campaign campaign;
+    static pb_job job;
     const double seconds = pb_flag_number(args, "timeout", 10);
     pb_channel channel;
     pb_error error;
@@ -47,12 +47,12 @@ static pb_exit run(const pb_arguments *args)
     argv = pb_require_memory(calloc(json_array_size(args->operands) + 1, sizeof *argv));
     for (size_t k = 0; pb_operand(args, k); k++)
         argv[k] = (char *)pb_operand(args, k);
-    campaign = pb_campaign_open(&kind, args, pb_settings_for(&kind, args), 0);
+    job = pb_job_open(&kind, args, pb_settings_for(&kind, args), 0);
     pb_require(pb_channel_open(&channel, argv, seconds, &error), &error);
     pb_audit audit = {&channel, pb_flag_seed(args), .fail_fast = pb_flag_given(args, "fail-fast")};
-    json_array_append_new(campaign.parts, pb_run_audit(&audit));
+    json_array_append_new(job.parts, pb_run_audit(&audit));
     pb_channel_close(&channel, !audit.broken);
-    return pb_campaign_close(&campaign);
+    return pb_job_close(&job);
 }
 
 static const pb_flag flags[] = {{"timeout", "SECONDS", "the time allowed for each reply (10)"},

@@ -3,7 +3,7 @@
 #define PB_CATALOGUE_H
 
 #include "property_tests/cli/arguments.h"
-#include "property_tests/engine/plan.h"
+#include "property_tests/run/plan.h"
 
 typedef struct {
     const pb_claim *claim[PB_CLAIM_SHARES];

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "property_tests/cli/campaign.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/inputs.h"
+#include "property_tests/cli/job.h"
 #include "property_tests/experiments/buffers.h"
 #include "property_tests/experiments/common.h"
 #include "property_tests/experiments/stability.h"
@@ -118,7 +118,7 @@ static json_t *repeat(const experiment *e, size_t part)
     return result;
 }
 
-static pb_exit run(experiment *e, const pb_campaign_kind *kind)
+static pb_exit run(experiment *e, const pb_job_kind *kind)
 {
     pb_json_put(e->settings, "repetitions", pb_json_count(e->repetitions));
     pb_json_put(e->settings, "scale",
@@ -128,12 +128,12 @@ static pb_exit run(experiment *e, const pb_campaign_kind *kind)
     if (e->sets == 0)
         pb_refuse("the experiment needs --data FILE or --synthetic ROWSxFEATURES");
     const size_t parts = e->sets * e->repetitions;
-    pb_campaign campaign = pb_campaign_open(kind, e->args, e->settings, parts);
+    pb_job job = pb_job_open(kind, e->args, e->settings, parts);
 #pragma omp parallel for schedule(dynamic)
     for (size_t part = 0; part < parts; part++)
-        if (pb_campaign_wants(&campaign, part))
-            pb_campaign_record(&campaign, part, repeat(e, part));
-    return pb_campaign_close(&campaign);
+        if (pb_job_wants(&job, part))
+            pb_job_record(&job, part, repeat(e, part));
+    return pb_job_close(&job);
 }
 
 static experiment the_experiment; /* kept until the process ends */
@@ -151,11 +151,11 @@ static pb_exit stability(const pb_arguments *args)
                       .stability = true,
                       .twins = {.passes = pb_flag_count(args, "passes", 10, 1, PB_MOST_PASSES),
                                 .kernel = pb_kernel_at(pb_flag_choice(args, "path", paths, 0))},
-                      .settings = pb_settings_for(&pb_stability_campaign, args)};
+                      .settings = pb_settings_for(&pb_stability_job, args)};
     pb_json_put(e->settings, "passes", pb_json_count(e->twins.passes));
     pb_json_put(e->settings, "path",
                 pb_json_text(e->twins.kernel ? e->twins.kernel->name : "plain"));
-    return run(e, &pb_stability_campaign);
+    return run(e, &pb_stability_job);
 }
 
 static pb_exit buffers(const pb_arguments *args)
@@ -163,8 +163,8 @@ static pb_exit buffers(const pb_arguments *args)
     the_experiment = (experiment){
         args, .repetitions = pb_flag_count(args, "repetitions", 30, 1, MOST_REPETITIONS),
         .standardize = !pb_flag_given(args, "scale"),
-        .settings = pb_settings_for(&pb_buffers_campaign, args)};
-    return run(&the_experiment, &pb_buffers_campaign);
+        .settings = pb_settings_for(&pb_buffers_job, args)};
+    return run(&the_experiment, &pb_buffers_job);
 }
 
 static void assemble(json_t *document, const json_t *parts)
@@ -195,10 +195,10 @@ static void compose(pb_folder *out, json_t *document)
     pb_write_experiment_summary(pb_folder_file(out, "summary.md"), document);
 }
 
-const pb_campaign_kind pb_stability_campaign = {"stability", assemble, compose, pb_print_experiment,
-                                                .page = pb_write_experiment_page};
-const pb_campaign_kind pb_buffers_campaign = {"buffers", assemble, compose, pb_print_experiment,
-                                              .page = pb_write_experiment_page};
+const pb_job_kind pb_stability_job = {"stability", assemble, compose, pb_print_experiment,
+                                      .page = pb_write_experiment_page};
+const pb_job_kind pb_buffers_job = {"buffers", assemble, compose, pb_print_experiment,
+                                    .page = pb_write_experiment_page};
 
 static const pb_flag data_flags[] = {
     {"data", "FILE", "a LIBSVM file; may be repeated"},

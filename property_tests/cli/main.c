@@ -7,7 +7,7 @@
 #include "property_tests/cli/catalogue.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/inputs.h"
-#include "property_tests/engine/plan.h"
+#include "property_tests/run/plan.h"
 #include "theorems/plugin.h"
 
 enum {

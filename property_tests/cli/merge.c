@@ -1,15 +1,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "property_tests/cli/campaign.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/inputs.h"
+#include "property_tests/cli/job.h"
 
-static const pb_campaign_kind *const kinds[] = {
-    &pb_verify_campaign,
-    &pb_search_campaign,
-    &pb_stability_campaign,
-    &pb_buffers_campaign,
+static const pb_job_kind *const kinds[] = {
+    &pb_verify_job,
+    &pb_search_job,
+    &pb_stability_job,
+    &pb_buffers_job,
 };
 
 static const json_t *shard_of(const json_t *document)
@@ -22,9 +22,9 @@ static json_t *parts_of(const json_t *document)
     return json_object_get(shard_of(document), "parts");
 }
 
-static const pb_campaign_kind *kind_of(const json_t *document, const char *path)
+static const pb_job_kind *kind_of(const json_t *document, const char *path)
 {
-    for (size_t k = 0; k < sizeof kinds / sizeof(const pb_campaign_kind *); k++)
+    for (size_t k = 0; k < sizeof kinds / sizeof(const pb_job_kind *); k++)
         if (strcmp(kinds[k]->command,
                    pb_json_get_text(json_object_get(document, "settings"), "command")) == 0 &&
             json_is_array(parts_of(document)))
@@ -87,11 +87,10 @@ static pb_exit merge(const pb_arguments *args)
             pb_refuse("shard %zu/%zu is damaged: it lacks part %zu", part % count + 1, count, part);
         json_array_append(parts, result);
     }
-    pb_campaign campaign =
-        pb_campaign_open(kind_of(first, pb_operand(args, 0)), args, json_incref(settings), 0);
-    json_array_extend(campaign.parts, parts);
+    pb_job job = pb_job_open(kind_of(first, pb_operand(args, 0)), args, json_incref(settings), 0);
+    json_array_extend(job.parts, parts);
     json_decref(parts);
-    return pb_campaign_close(&campaign);
+    return pb_job_close(&job);
 }
 
 const pb_command pb_merge_command = {"merge", "RESULT.json...", "join the results of shards",

@@ -1,4 +1,4 @@
-#include "property_tests/engine/replay.h"
+#include "property_tests/run/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 #include "property_tests/report/record.h"
 #include "property_tests/report/text.h"
 #include "property_tests/report/verdicts.h"
-#include "property_tests/search/witness.h"
+#include "property_tests/run/witness.h"
 
 static json_t *document_of(const pb_attempt *attempt, const pb_question *q,
                            pb_certificate certificate)
@@ -90,7 +90,7 @@ static pb_exit replay(const pb_arguments *args)
         pb_quit(pb_fail_within(&error, status, path), &error);
 
     const pb_certificate certificate =
-        attempt.outcome.verdict == PB_VIOLATED ? pb_appeal(&attempt, &q) : (pb_certificate){0};
+        attempt.outcome.verdict == PB_VIOLATED ? pb_recheck(&attempt, &q) : (pb_certificate){0};
     json_t *document = document_of(&attempt, &q, certificate);
     if (!pb_print_json(args, document))
         print_result(document, &file);

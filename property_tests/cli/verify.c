@@ -1,15 +1,15 @@
-/* `verify` and `search`. A part of the campaign is one claim. */
+/* `verify` and `search`. A part of the job is one claim. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "property_tests/cases/builtin.h"
-#include "property_tests/cli/campaign.h"
 #include "property_tests/cli/catalogue.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/inputs.h"
-#include "property_tests/engine/verify.h"
+#include "property_tests/cli/job.h"
 #include "property_tests/report/baseline.h"
 #include "property_tests/report/record.h"
+#include "property_tests/run/verify.h"
 
 enum {
     MOST_TABLES = 64
@@ -20,7 +20,7 @@ typedef struct {
     pb_selection claims;
     pb_table table[MOST_TABLES];
     json_t *baseline;
-    pb_campaign campaign;
+    pb_job job;
 } trial;
 
 static void load_tables(trial *t, const pb_arguments *args, json_t *settings)
@@ -100,7 +100,7 @@ static void load_baseline(trial *t, const pb_arguments *args, json_t *settings)
     pb_json_put(settings, "vanished", vanished);
 }
 
-static json_t *settings_of(const trial *t, const pb_campaign_kind *kind, const pb_arguments *args)
+static json_t *settings_of(const trial *t, const pb_job_kind *kind, const pb_arguments *args)
 {
     json_t *settings = pb_settings_for(kind, args), *records = json_array(),
            *plugins = json_array();
@@ -146,11 +146,11 @@ static void hear(void *context, size_t k, const pb_finding *finding)
     if (before)
         pb_compare_with_baseline(result, before,
                                  json_equal(json_object_get(t->baseline, "seed"),
-                                            json_object_get(t->campaign.settings, "seed")));
-    pb_campaign_record(&t->campaign, k, result);
+                                            json_object_get(t->job.settings, "seed")));
+    pb_job_record(&t->job, k, result);
 }
 
-static pb_exit run(const pb_arguments *args, const pb_campaign_kind *kind, pb_mode mode)
+static pb_exit run(const pb_arguments *args, const pb_job_kind *kind, pb_mode mode)
 {
     static trial t; /* kept until the process ends */
     pb_error error;
@@ -164,21 +164,21 @@ static pb_exit run(const pb_arguments *args, const pb_campaign_kind *kind, pb_mo
                        .line = pb_flag_text(args, "line", NULL),
                        .fail_fast = pb_flag_given(args, "fail-fast")};
     check_questions(&t);
-    t.campaign.settings = settings_of(&t, kind, args);
-    load_baseline(&t, args, t.campaign.settings);
-    load_tables(&t, args, t.campaign.settings);
-    t.campaign = pb_campaign_open(kind, args, t.campaign.settings, t.claims.count);
+    t.job.settings = settings_of(&t, kind, args);
+    load_baseline(&t, args, t.job.settings);
+    load_tables(&t, args, t.job.settings);
+    t.job = pb_job_open(kind, args, t.job.settings, t.claims.count);
     for (size_t k = 0; k < t.claims.count; k++)
-        if (!pb_campaign_wants(&t.campaign, k))
+        if (!pb_job_wants(&t.job, k))
             t.claims.claim[k] = NULL;
     pb_require(pb_verify(t.claims.claim, t.claims.count, &t.plan, (pb_listener){hear, &t}, &error),
                &error);
-    return pb_campaign_close(&t.campaign);
+    return pb_job_close(&t.job);
 }
 
 static pb_exit verify(const pb_arguments *args)
 {
-    return run(args, &pb_verify_campaign, pb_flag_given(args, "data") ? PB_VERIFY_DATA : PB_VERIFY);
+    return run(args, &pb_verify_job, pb_flag_given(args, "data") ? PB_VERIFY_DATA : PB_VERIFY);
 }
 
 static pb_exit search(const pb_arguments *args)
@@ -187,7 +187,7 @@ static pb_exit search(const pb_arguments *args)
         pb_refuse("%s is a rate, and is tried only on its named instances: elsewhere a correct "
                   "solver can show any slope",
                   pb_operand(args, 0));
-    return run(args, &pb_search_campaign, pb_flag_given(args, "cold") ? PB_SEARCH_COLD : PB_SEARCH);
+    return run(args, &pb_search_job, pb_flag_given(args, "cold") ? PB_SEARCH_COLD : PB_SEARCH);
 }
 
 static const pb_flag shared_flags[] = {

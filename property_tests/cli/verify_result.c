@@ -1,7 +1,7 @@
 /* The document and the files of `verify` and `search`. */
 #include <string.h>
 
-#include "property_tests/cli/campaign.h"
+#include "property_tests/cli/job.h"
 #include "property_tests/report/baseline.h"
 #include "property_tests/report/verdicts.h"
 
@@ -61,7 +61,7 @@ static pb_exit status(const json_t *document)
     return PB_EXIT_BAD_INPUT;
 }
 
-const pb_campaign_kind pb_verify_campaign = {
+const pb_job_kind pb_verify_job = {
     "verify", assemble, compose, pb_print_verdicts, pb_write_verdicts_page, status};
-const pb_campaign_kind pb_search_campaign = {
+const pb_job_kind pb_search_job = {
     "search", assemble, compose, pb_print_verdicts, pb_write_verdicts_page, status};

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/numeric/vector.h"
-#include "property_tests/engine/bench.h"
+#include "property_tests/engine/evaluation.h"
 #include "property_tests/engine/limits.h"
 
 #define ONE_STANDARD_ERROR 0.16 /* as a one-sided level */
@@ -26,7 +26,7 @@ typedef struct {
 } tally;
 
 typedef struct {
-    pb_bench *bench;
+    pb_evaluation *state;
     const pb_trial *trial;
     size_t outputs, runs;
     pb_sum weight;
@@ -99,7 +99,7 @@ static void record(void *context, double weight)
             char reason[100];
             snprintf(reason, sizeof reason, "a run gave NaN or overflowed in '%s'",
                      e->tally[k].output.name);
-            pb_give_up(&e->bench->lab, reason);
+            pb_give_up(&e->state->lab, reason);
         }
         add_run(&e->tally[k], e->out[k], weight, e->runs);
     }
@@ -132,10 +132,10 @@ static void put_mean(estimation *e, const tally *t, pb_passed passed)
     const pb_interval mean = {moments_of(&t->value, total).mean, lo.mean, hi.mean,
                               (t->rounding + 2 * passed.rounding * t->size) / total};
     if (passed.exact) {
-        pb_put_interval(&e->bench->lab, output->name, mean);
+        pb_put_interval(&e->state->lab, output->name, mean);
         return;
     }
-    const double level = pb_bench_next_level(e->bench);
+    const double level = pb_next_level(e->state);
     pb_range limits[PB_LAYERS] = {
         [PB_SEEN] = {lo.mean - sqrt(lo.variance / total), hi.mean + sqrt(hi.variance / total)},
         [PB_LIKELY] = {pb_mean_lower(lo, output->low, PB_LIKELY_LEVEL),
@@ -151,9 +151,9 @@ static void put_mean(estimation *e, const tally *t, pb_passed passed)
     }
     if (output->statistic == PB_NORMAL_MEAN) {
         limits[PB_SURE] = normal_limits(lo, hi, level);
-        e->bench->outcome->approximate = true;
+        e->state->outcome->approximate = true;
     }
-    pb_bench_put_sampled(e->bench, output->name, mean, limits);
+    pb_put_sampled(e->state, output->name, mean, limits);
 }
 
 /* ---- quantiles ---- */
@@ -197,28 +197,28 @@ static void put_quantile(estimation *e, const tally *t, pb_passed passed)
                  high = quantile(&law, law.delta * (1 - 2 * passed.rounding));
     const pb_interval value = {x, x - t->below, high + t->above, t->rounding};
     if (passed.exact) {
-        pb_put_interval(&e->bench->lab, name, value);
+        pb_put_interval(&e->state->lab, name, value);
     } else {
         const pb_range limits[PB_LAYERS] = {
             [PB_SEEN] = quantile_limits(t, e->runs, ONE_STANDARD_ERROR),
             [PB_LIKELY] = quantile_limits(t, e->runs, PB_LIKELY_LEVEL),
-            [PB_SURE] = quantile_limits(t, e->runs, pb_bench_next_level(e->bench))};
-        pb_bench_put_sampled(e->bench, name, value, limits);
+            [PB_SURE] = quantile_limits(t, e->runs, pb_next_level(e->state))};
+        pb_put_sampled(e->state, name, value, limits);
     }
-    e->bench->distribution[pb_bench_symbol(e->bench, name)] = law;
+    e->state->distribution[pb_symbol_named(e->state, name)] = law;
 }
 
 void pb_serve_estimate(pb_lab *lab, const pb_trial *trial)
 {
-    estimation e = {.bench = pb_bench_of(lab), .trial = trial};
+    estimation e = {.state = pb_evaluation_of(lab), .trial = trial};
     double cost = trial->cost;
     for (; trial->outputs[e.outputs].name; e.outputs++)
         cost += trial->outputs[e.outputs].statistic == PB_QUANTILE ? 150 : 25;
     for (size_t k = 0; k < e.outputs; k++)
         if (trial->outputs[k].statistic == PB_QUANTILE)
-            e.tally[k].atom = pb_allocate(lab, pb_most_runs(e.bench, cost), sizeof(pb_atom));
+            e.tally[k].atom = pb_allocate(lab, pb_most_runs(e.state, cost), sizeof(pb_atom));
     reset(&e);
-    const pb_passed passed = pb_run_pass(e.bench, &(pb_pass){run, record, reset, &e, cost});
+    const pb_passed passed = pb_run_pass(e.state, &(pb_pass){run, record, reset, &e, cost});
     for (const tally *t = e.tally; t < e.tally + e.outputs; t++)
         (t->atom ? put_quantile : put_mean)(&e, t, passed);
 }

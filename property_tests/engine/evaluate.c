@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "property_tests/engine/bench.h"
+#include "property_tests/engine/evaluation.h"
 
 #define MAX_CASE_BYTES ((size_t)1 << 30)
 #define MAX_WORK_OF_A_LOOK 4e9
@@ -24,42 +24,42 @@ const char *pb_verdict_name(pb_verdict verdict)
 
 static __attribute__((noreturn)) void stop(pb_lab *lab, bool is_error, const char *reason)
 {
-    pb_bench *bench = pb_bench_of(lab);
-    bench->outcome->verdict = is_error ? PB_ERROR : PB_INAPPLICABLE;
-    snprintf(bench->outcome->reason, sizeof bench->outcome->reason, "%s", reason);
-    longjmp(bench->stop, 1);
+    pb_evaluation *state = pb_evaluation_of(lab);
+    state->outcome->verdict = is_error ? PB_ERROR : PB_INAPPLICABLE;
+    snprintf(state->outcome->reason, sizeof state->outcome->reason, "%s", reason);
+    longjmp(state->stop, 1);
 }
 
-_Noreturn void pb_bench_refuse(pb_bench *bench, const char *reason)
+_Noreturn void pb_refuse_as_too_large(pb_evaluation *state, const char *reason)
 {
-    bench->outcome->too_large = true;
-    stop(&bench->lab, false, reason);
+    state->outcome->too_large = true;
+    stop(&state->lab, false, reason);
 }
 
-void pb_bench_afford(pb_bench *bench, double work)
+void pb_afford(pb_evaluation *state, double work)
 {
     if (!(work <= PB_MAX_WORK))
-        pb_bench_refuse(bench,
-                        "the case needs more work than the limit of about 20 seconds a trial");
+        pb_refuse_as_too_large(
+            state, "the case needs more work than the limit of about 20 seconds a trial");
 }
 
-static struct pb_holding *hold(pb_bench *bench, size_t bytes)
+static struct pb_holding *hold(pb_evaluation *state, size_t bytes)
 {
     struct pb_holding *holding = calloc(1, sizeof *holding + bytes);
     if (holding) {
-        holding->older = bench->holdings;
-        bench->holdings = holding;
-        bench->bytes += bytes;
+        holding->older = state->holdings;
+        state->holdings = holding;
+        state->bytes += bytes;
     }
     return holding;
 }
 
 static void *allocate(pb_lab *lab, size_t count, size_t size)
 {
-    pb_bench *bench = pb_bench_of(lab);
-    if ((double)count * (double)size > (double)(MAX_CASE_BYTES - bench->bytes))
-        pb_bench_refuse(bench, "the case needs more memory than the limit of 1 GiB");
-    struct pb_holding *holding = hold(bench, count * size);
+    pb_evaluation *state = pb_evaluation_of(lab);
+    if ((double)count * (double)size > (double)(MAX_CASE_BYTES - state->bytes))
+        pb_refuse_as_too_large(state, "the case needs more memory than the limit of 1 GiB");
+    struct pb_holding *holding = hold(state, count * size);
     if (!holding)
         stop(lab, true, "out of memory");
     return holding->memory;
@@ -67,7 +67,7 @@ static void *allocate(pb_lab *lab, size_t count, size_t size)
 
 static void defer(pb_lab *lab, void (*release)(void *), void *resource)
 {
-    struct pb_holding *holding = resource ? hold(pb_bench_of(lab), 0) : NULL;
+    struct pb_holding *holding = resource ? hold(pb_evaluation_of(lab), 0) : NULL;
     if (!holding) {
         if (resource)
             release(resource);
@@ -77,11 +77,11 @@ static void defer(pb_lab *lab, void (*release)(void *), void *resource)
     holding->resource = resource;
 }
 
-static void release_all(pb_bench *bench)
+static void release_all(pb_evaluation *state)
 {
-    while (bench->holdings) {
-        struct pb_holding *holding = bench->holdings;
-        bench->holdings = holding->older;
+    while (state->holdings) {
+        struct pb_holding *holding = state->holdings;
+        state->holdings = holding->older;
         if (holding->release)
             holding->release(holding->resource);
         free(holding);
@@ -90,67 +90,68 @@ static void release_all(pb_bench *bench)
 
 static void spend(pb_lab *lab, double cost)
 {
-    pb_bench_afford(pb_bench_of(lab), cost);
-    pb_bench_of(lab)->outcome->work += cost;
+    pb_afford(pb_evaluation_of(lab), cost);
+    pb_evaluation_of(lab)->outcome->work += cost;
 }
 
-size_t pb_bench_symbol(pb_bench *bench, const char *name)
+size_t pb_symbol_named(pb_evaluation *state, const char *name)
 {
-    const size_t symbol = pb_scope_find(&bench->question->scope, name);
-    if (symbol == bench->question->scope.count) {
+    const size_t symbol = pb_scope_find(&state->question->scope, name);
+    if (symbol == state->question->scope.count) {
         char reason[100];
         snprintf(reason, sizeof reason, "the measure does not declare the quantity '%s'", name);
-        stop(&bench->lab, true, reason);
+        stop(&state->lab, true, reason);
     }
     return symbol;
 }
 
-static void put_symbol(pb_bench *bench, size_t symbol, pb_interval x)
+static void put_symbol(pb_evaluation *state, size_t symbol, pb_interval x)
 {
     const uint64_t bit = UINT64_C(1) << symbol;
-    x.rounding *= fmax(bench->budget->coarseness, 1);
-    bench->value[symbol] = x.value;
-    bench->range[PB_ROUNDED][symbol] = (pb_range){x.value - x.rounding, x.value + x.rounding};
+    x.rounding *= fmax(state->budget->coarseness, 1);
+    state->value[symbol] = x.value;
+    state->range[PB_ROUNDED][symbol] = (pb_range){x.value - x.rounding, x.value + x.rounding};
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
-        bench->range[layer][symbol] = (pb_range){x.lo - x.rounding, x.hi + x.rounding};
-    bench->inexact = x.lo < x.hi ? bench->inexact | bit : bench->inexact & ~bit;
-    bench->statistical &= ~bit;
-    bench->distribution[symbol].count = 0;
+        state->range[layer][symbol] = (pb_range){x.lo - x.rounding, x.hi + x.rounding};
+    state->inexact = x.lo < x.hi ? state->inexact | bit : state->inexact & ~bit;
+    state->statistical &= ~bit;
+    state->distribution[symbol].count = 0;
 }
 
 static void put(pb_lab *lab, const char *name, pb_interval x)
 {
-    put_symbol(pb_bench_of(lab), pb_bench_symbol(pb_bench_of(lab), name), x);
+    put_symbol(pb_evaluation_of(lab), pb_symbol_named(pb_evaluation_of(lab), name), x);
 }
 
-void pb_bench_put_sampled(pb_bench *bench, const char *name, pb_interval x,
-                          const pb_range limits[PB_LAYERS])
+void pb_put_sampled(pb_evaluation *state, const char *name, pb_interval x,
+                    const pb_range limits[PB_LAYERS])
 {
-    const size_t symbol = pb_bench_symbol(bench, name);
-    put_symbol(bench, symbol, x);
-    x.rounding *= fmax(bench->budget->coarseness, 1);
+    const size_t symbol = pb_symbol_named(state, name);
+    put_symbol(state, symbol, x);
+    x.rounding *= fmax(state->budget->coarseness, 1);
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
-        bench->range[layer][symbol] =
+        state->range[layer][symbol] =
             (pb_range){limits[layer].lo - x.rounding, limits[layer].hi + x.rounding};
-    bench->inexact |= UINT64_C(1) << symbol;
-    bench->statistical |= UINT64_C(1) << symbol;
+    state->inexact |= UINT64_C(1) << symbol;
+    state->statistical |= UINT64_C(1) << symbol;
 }
 
 /* The sum over k of 1/(k (k + 1)) is 1. */
-double pb_bench_next_level(pb_bench *bench)
+double pb_next_level(pb_evaluation *state)
 {
-    const double k = (double)++bench->limits;
-    return bench->budget->level / (2 * k * (k + 1));
+    const double k = (double)++state->limits;
+    return state->budget->level / (2 * k * (k + 1));
 }
 
 static double get(pb_lab *lab, const char *name)
 {
-    return pb_bench_of(lab)->value[pb_bench_symbol(pb_bench_of(lab), name)];
+    return pb_evaluation_of(lab)->value[pb_symbol_named(pb_evaluation_of(lab), name)];
 }
 
 static bool needs(pb_lab *lab, const char *name)
 {
-    return pb_bench_of(lab)->question->uses >> pb_bench_symbol(pb_bench_of(lab), name) & 1U;
+    return pb_evaluation_of(lab)->question->uses >> pb_symbol_named(pb_evaluation_of(lab), name) &
+           1U;
 }
 
 static const pb_engine engine = {allocate,
@@ -166,31 +167,31 @@ static const pb_engine engine = {allocate,
                                  pb_serve_compare,
                                  pb_serve_rung};
 
-static void put_fields(pb_bench *bench)
+static void put_fields(pb_evaluation *state)
 {
     size_t symbol = 0;
-    for (const pb_field *field = bench->lab.fields; field->name; field++) {
+    for (const pb_field *field = state->lab.fields; field->name; field++) {
         if (!pb_is_number(field))
             continue;
-        const pb_entry *entry = pb_case_find(bench->lab.c, field->name);
+        const pb_entry *entry = pb_case_find(state->lab.c, field->name);
         double largest = entry ? entry->value[0] : 0;
         for (size_t k = 1; entry && k < entry->rows; k++)
             largest = fmax(largest, entry->value[k]);
-        put_symbol(bench, symbol++, pb_about(largest, 0));
+        put_symbol(state, symbol++, pb_about(largest, 0));
     }
-    while (symbol < bench->question->scope.count)
-        put_symbol(bench, symbol++, pb_about(NAN, 0));
+    while (symbol < state->question->scope.count)
+        put_symbol(state, symbol++, pb_about(NAN, 0));
 }
 
-static void run_measure(pb_bench *bench)
+static void run_measure(pb_evaluation *state)
 {
-    if (setjmp(bench->stop) != 0)
+    if (setjmp(state->stop) != 0)
         return;
-    bench->question->claim->measure->run(&bench->lab);
-    if (!bench->judged)
-        pb_serve_judge(&bench->lab);
-    if (bench->outcome->verdict == PB_INAPPLICABLE)
-        stop(&bench->lab, false, "no line applies");
+    state->question->claim->measure->run(&state->lab);
+    if (!state->judged)
+        pb_serve_judge(&state->lab);
+    if (state->outcome->verdict == PB_INAPPLICABLE)
+        stop(&state->lab, false, "no line applies");
 }
 
 void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c,
@@ -200,11 +201,11 @@ void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c,
     for (pb_line_outcome *line = outcome->line; line < outcome->line + q->lines; line++)
         line->lhs = line->rhs = line->ratio = line->likely_ratio = line->probability = line->delta =
             NAN;
-    pb_bench bench = {
+    pb_evaluation state = {
         {c, q->claim->measure->fields, q->subject, &engine}, q, budget, .outcome = outcome};
-    put_fields(&bench);
-    run_measure(&bench);
-    release_all(&bench);
+    put_fields(&state);
+    run_measure(&state);
+    release_all(&state);
 }
 
 static bool worth_another_look(const pb_outcome *outcome, bool insist)

@@ -3,44 +3,44 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "property_tests/engine/bench.h"
+#include "property_tests/engine/evaluation.h"
 
 #define GROSS 1e-3
 
 /* An unknown truth is an error: NaN is never a pass, nor a reason to skip a line. */
-static bool is_true(pb_bench *bench, const pb_formula *formula)
+static bool is_true(pb_evaluation *state, const pb_formula *formula)
 {
-    const double truth = pb_formula_value(formula, bench->value);
+    const double truth = pb_formula_value(formula, state->value);
     if (isnan(truth))
-        pb_give_up(&bench->lab, "a hypothesis or a line's condition is NaN");
+        pb_give_up(&state->lab, "a hypothesis or a line's condition is NaN");
     return truth != 0;
 }
 
 void pb_serve_admit(pb_lab *lab)
 {
-    pb_bench *bench = pb_bench_of(lab);
-    const pb_question *q = bench->question;
+    pb_evaluation *state = pb_evaluation_of(lab);
+    const pb_question *q = state->question;
     for (size_t k = 0; k < PB_MAX_HYPOTHESES; k++)
-        if (q->hypothesis[k] && !is_true(bench, q->hypothesis[k])) {
-            char reason[sizeof bench->outcome->reason];
+        if (q->hypothesis[k] && !is_true(state, q->hypothesis[k])) {
+            char reason[sizeof state->outcome->reason];
             snprintf(reason, sizeof reason, "the hypothesis '%s' fails: %s",
                      q->claim->hypotheses[k].name, q->claim->hypotheses[k].formula);
             pb_inapplicable(lab, reason);
         }
-    bench->admitted = true;
+    state->admitted = true;
 }
 
 typedef struct {
     pb_range lhs[PB_LAYERS], rhs[PB_LAYERS];
 } sides;
 
-static sides enclose(const pb_bench *bench, const pb_parsed_line *line, bool inexact)
+static sides enclose(const pb_evaluation *state, const pb_parsed_line *line, bool inexact)
 {
     sides s;
     for (size_t layer = 0; layer < PB_LAYERS; layer++) {
         const bool same = layer > 0 && !inexact;
-        s.lhs[layer] = same ? s.lhs[0] : pb_formula_range(line->lhs, bench->range[layer]);
-        s.rhs[layer] = same ? s.rhs[0] : pb_formula_range(line->rhs, bench->range[layer]);
+        s.lhs[layer] = same ? s.lhs[0] : pb_formula_range(line->lhs, state->range[layer]);
+        s.rhs[layer] = same ? s.rhs[0] : pb_formula_range(line->rhs, state->range[layer]);
     }
     return s;
 }
@@ -71,12 +71,12 @@ static double ratio_at(const sides *s, pb_layer layer, pb_verdict verdict)
     return verdict == PB_VIOLATED || layer == PB_LIKELY ? ratio : fmin(fmax(ratio, 0), 1);
 }
 
-static void find_tail(pb_line_outcome *point, const pb_bench *bench, const pb_formula *lhs)
+static void find_tail(pb_line_outcome *point, const pb_evaluation *state, const pb_formula *lhs)
 {
     if (lhs->count > 1 || lhs->node->operation != PB_SYMBOL ||
-        bench->distribution[lhs->node->symbol].count == 0)
+        state->distribution[lhs->node->symbol].count == 0)
         return;
-    const pb_distribution *law = &bench->distribution[lhs->node->symbol];
+    const pb_distribution *law = &state->distribution[lhs->node->symbol];
     double above = 0;
     for (size_t k = 0; k < law->count && law->atom[k].value > point->rhs; k++)
         above += law->atom[k].weight;
@@ -84,11 +84,11 @@ static void find_tail(pb_line_outcome *point, const pb_bench *bench, const pb_fo
     point->delta = law->delta;
 }
 
-static void weigh(pb_line_outcome *point, pb_bench *bench, const pb_parsed_line *line)
+static void weigh(pb_line_outcome *point, pb_evaluation *state, const pb_parsed_line *line)
 {
     const uint64_t uses = line->lhs->uses | line->rhs->uses;
-    const bool inexact = (uses & bench->inexact) != 0, identity = line->line->identity;
-    const sides s = enclose(bench, line, inexact);
+    const bool inexact = (uses & state->inexact) != 0, identity = line->line->identity;
+    const sides s = enclose(state, line, inexact);
     point->verdict = verdict_of(&s, identity, inexact);
     /* An allowance that forgives a gross excess has decided nothing. */
     const double excess = identity ? fabs(point->lhs - point->rhs) : point->lhs - point->rhs;
@@ -96,12 +96,12 @@ static void weigh(pb_line_outcome *point, pb_bench *bench, const pb_parsed_line 
         point->verdict = PB_INCONCLUSIVE;
     point->lhs_range = s.lhs[PB_SURE];
     point->rhs_range = s.rhs[PB_SURE];
-    point->statistical = (uses & bench->statistical) != 0;
+    point->statistical = (uses & state->statistical) != 0;
     point->suspect = point->statistical && exceeds(&s, PB_LIKELY, identity);
-    point->vacuous = line->trivial && point->rhs > pb_formula_value(line->trivial, bench->value);
-    find_tail(point, bench, line->lhs);
-    if (point->rhs > 0 && bench->question->claim->kind != PB_RATE &&
-        !(line->degenerate && is_true(bench, line->degenerate))) {
+    point->vacuous = line->trivial && point->rhs > pb_formula_value(line->trivial, state->value);
+    find_tail(point, state, line->lhs);
+    if (point->rhs > 0 && state->question->claim->kind != PB_RATE &&
+        !(line->degenerate && is_true(state, line->degenerate))) {
         point->ratio = ratio_at(&s, PB_SEEN, point->verdict);
         point->likely_ratio = ratio_at(&s, PB_LIKELY, point->verdict);
     }
@@ -114,40 +114,40 @@ static bool is_worse(const pb_line_outcome *point, const pb_line_outcome *worst)
     return !isnan(point->ratio) && !(point->ratio <= worst->ratio);
 }
 
-static void judge_line(pb_line_outcome *worst, pb_bench *bench, const pb_parsed_line *line)
+static void judge_line(pb_line_outcome *worst, pb_evaluation *state, const pb_parsed_line *line)
 {
-    const double lhs = pb_formula_value(line->lhs, bench->value),
-                 rhs = pb_formula_value(line->rhs, bench->value);
+    const double lhs = pb_formula_value(line->lhs, state->value),
+                 rhs = pb_formula_value(line->rhs, state->value);
     const bool finite = isfinite(lhs) && isfinite(rhs),
                within = line->line->identity ? lhs == rhs : lhs <= rhs;
-    if (finite && within && !bench->inexact && worst->verdict != PB_INAPPLICABLE &&
+    if (finite && within && !state->inexact && worst->verdict != PB_INAPPLICABLE &&
         (rhs <= 0 || lhs <= worst->ratio * rhs))
         return; /* it holds, and no more tightly than an earlier point */
     pb_line_outcome point = {
         PB_ERROR, lhs, rhs, .ratio = NAN, .likely_ratio = NAN, .probability = NAN, .delta = NAN};
     if (finite)
-        weigh(&point, bench, line);
+        weigh(&point, state, line);
     else
-        snprintf(bench->outcome->reason, sizeof bench->outcome->reason,
+        snprintf(state->outcome->reason, sizeof state->outcome->reason,
                  "the %s side of the line '%s' is %s", isfinite(lhs) ? "right" : "left",
                  pb_line_name(line->line), isnan(lhs) || isnan(rhs) ? "NaN" : "infinite");
     if (is_worse(&point, worst)) {
-        memcpy(point.values, bench->value, sizeof point.values);
+        memcpy(point.values, state->value, sizeof point.values);
         *worst = point;
     }
 }
 
 void pb_serve_judge(pb_lab *lab)
 {
-    pb_bench *bench = pb_bench_of(lab);
-    pb_outcome *outcome = bench->outcome;
-    if (!bench->admitted)
+    pb_evaluation *state = pb_evaluation_of(lab);
+    pb_outcome *outcome = state->outcome;
+    if (!state->admitted)
         pb_serve_admit(lab);
-    bench->judged = true;
+    state->judged = true;
     for (size_t k = 0; k < outcome->lines; k++) {
-        const pb_parsed_line *line = &bench->question->line[k];
-        if (!line->when || is_true(bench, line->when))
-            judge_line(&outcome->line[k], bench, line);
+        const pb_parsed_line *line = &state->question->line[k];
+        if (!line->when || is_true(state, line->when))
+            judge_line(&outcome->line[k], state, line);
         if (outcome->line[k].verdict > outcome->verdict)
             outcome->verdict = outcome->line[k].verdict;
     }

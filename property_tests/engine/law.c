@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "property_tests/engine/bench.h"
+#include "property_tests/engine/evaluation.h"
 #include "property_tests/engine/limits.h"
 
 typedef struct {
@@ -61,9 +61,9 @@ static double lower_limit(const histogram *h, size_t n, double level)
 
 void pb_serve_compare(pb_lab *lab, const pb_law *law)
 {
-    pb_bench *bench = pb_bench_of(lab);
+    pb_evaluation *state = pb_evaluation_of(lab);
     histogram h = {law, .weight = pb_allocate(lab, law->outcomes + 1, sizeof(pb_sum))};
-    const pb_passed passed = pb_run_pass(bench, &(pb_pass){run, record, reset, &h, law->cost});
+    const pb_passed passed = pb_run_pass(state, &(pb_pass){run, record, reset, &h, law->cost});
     const double total = passed.exact ? 1 : (double)passed.runs;
     double distance = 0;
     for (size_t k = 0; k <= law->outcomes; k++)
@@ -78,7 +78,7 @@ void pb_serve_compare(pb_lab *lab, const pb_law *law)
     }
     /* Samples can refute a law, but never show that the distance is 0. */
     const pb_range likely = {lower_limit(&h, passed.runs, PB_LIKELY_LEVEL), 1};
-    const pb_range sure = {lower_limit(&h, passed.runs, pb_bench_next_level(bench)), 1};
-    pb_bench_put_sampled(bench, law->name, tv,
-                         (const pb_range[PB_LAYERS]){[PB_SEEN] = likely, likely, sure});
+    const pb_range sure = {lower_limit(&h, passed.runs, pb_next_level(state)), 1};
+    pb_put_sampled(state, law->name, tv,
+                   (const pb_range[PB_LAYERS]){[PB_SEEN] = likely, likely, sure});
 }

@@ -2,7 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "property_tests/engine/bench.h"
+#include "property_tests/engine/evaluation.h"
 
 #define OVERHEAD 60 /* of one run */
 
@@ -26,10 +26,10 @@ static size_t sample_size(const pb_budget *budget, double cost)
                         MOST_RUNS);
 }
 
-size_t pb_most_runs(const pb_bench *bench, double cost)
+size_t pb_most_runs(const pb_evaluation *state, double cost)
 {
-    const size_t paths = path_limit(bench->budget, cost),
-                 samples = sample_size(bench->budget, cost);
+    const size_t paths = path_limit(state->budget, cost),
+                 samples = sample_size(state->budget, cost);
     return paths > samples ? paths : samples;
 }
 
@@ -52,16 +52,16 @@ static pb_passed walk_paths(const pb_pass *pass, size_t limit)
     return passed;
 }
 
-pb_passed pb_run_pass(pb_bench *bench, const pb_pass *pass)
+pb_passed pb_run_pass(pb_evaluation *state, const pb_pass *pass)
 {
-    pb_bench_afford(bench, FEWEST_RUNS * pass->cost);
-    const pb_budget *budget = bench->budget;
-    const uint64_t key = pb_subkey(budget->key, "", bench->passes++ * PB_LOOKS + budget->look);
-    pb_outcome *outcome = bench->outcome;
+    pb_afford(state, FEWEST_RUNS * pass->cost);
+    const pb_budget *budget = state->budget;
+    const uint64_t key = pb_subkey(budget->key, "", state->passes++ * PB_LOOKS + budget->look);
+    pb_outcome *outcome = state->outcome;
     pb_passed passed = walk_paths(pass, path_limit(budget, pass->cost));
     outcome->work += (double)passed.runs * (pass->cost + OVERHEAD);
     if (!passed.exact) {
-        pb_bench_afford(bench, (double)sample_size(budget, pass->cost) * pass->cost);
+        pb_afford(state, (double)sample_size(budget, pass->cost) * pass->cost);
         pass->reset(pass->context);
         passed = (pb_passed){.runs = sample_size(budget, pass->cost), .rounding = 8 * DBL_EPSILON};
         for (size_t trial = 0; trial < passed.runs; trial++) {

@@ -3,8 +3,8 @@
 #ifndef PB_QUESTION_H
 #define PB_QUESTION_H
 
-#include "property_tests/formula/formula.h"
 #include "theorems/claim.h"
+#include "theorems/language/formula.h"
 
 typedef struct {
     const pb_line *line;

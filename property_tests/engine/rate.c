@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "property_tests/engine/bench.h"
+#include "property_tests/engine/evaluation.h"
 
 typedef struct {
     double slope, error;
@@ -34,27 +34,27 @@ static fit fit_slope(const pb_outcome *outcome, size_t symbol)
 
 void pb_serve_rung(pb_lab *lab, const char *slope, double size, const char *of)
 {
-    pb_bench *bench = pb_bench_of(lab);
-    pb_outcome *outcome = bench->outcome;
-    const size_t symbol = pb_bench_symbol(bench, slope), source = pb_bench_symbol(bench, of);
+    pb_evaluation *state = pb_evaluation_of(lab);
+    pb_outcome *outcome = state->outcome;
+    const size_t symbol = pb_symbol_named(state, slope), source = pb_symbol_named(state, of);
     if (outcome->rungs == PB_MAX_RUNGS)
         pb_give_up(lab, "the ladder has more rungs than the limit of 32");
-    if (!isfinite(bench->value[source]))
+    if (!isfinite(state->value[source]))
         pb_give_up(lab, "a rung of the ladder is NaN or infinite");
-    const pb_range seen = bench->range[PB_SEEN][source];
+    const pb_range seen = state->range[PB_SEEN][source];
     outcome->rung[outcome->rungs++] =
-        (pb_ladder_rung){symbol, size, bench->value[source], (seen.hi - seen.lo) / 2};
+        (pb_ladder_rung){symbol, size, state->value[source], (seen.hi - seen.lo) / 2};
 
     const fit line = fit_slope(outcome, symbol);
     snprintf(outcome->reason, sizeof outcome->reason, "%s",
              isinf(line.error) ? "a rung of the ladder is too near 0 for a slope" : "");
     const double z[PB_LAYERS] = {[PB_SEEN] = 1,
                                  gsl_cdf_ugaussian_Qinv(PB_LIKELY_LEVEL),
-                                 gsl_cdf_ugaussian_Qinv(pb_bench_next_level(bench))};
+                                 gsl_cdf_ugaussian_Qinv(pb_next_level(state))};
     pb_range limits[PB_LAYERS];
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
         limits[layer] =
             (pb_range){line.slope - z[layer] * line.error, line.slope + z[layer] * line.error};
-    pb_bench_put_sampled(bench, slope, pb_about(line.slope, pb_rounding(1, 256)), limits);
+    pb_put_sampled(state, slope, pb_about(line.slope, pb_rounding(1, 256)), limits);
     outcome->approximate = outcome->approximate || outcome->sampled;
 }

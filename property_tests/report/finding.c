@@ -1,8 +1,8 @@
 /* What was found about a claim. */
 #include <math.h>
 
-#include "property_tests/engine/replay.h"
 #include "property_tests/report/record.h"
+#include "property_tests/run/replay.h"
 
 enum {
     MOST_POINTS = 80

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "property_tests/formula/formula.h"
 #include "property_tests/report/page.h"
+#include "theorems/language/formula.h"
 
 enum {
     OR,

@@ -4,7 +4,7 @@
 #define PB_RECORD_H
 
 #include "property_tests/cases/json.h"
-#include "property_tests/engine/finding.h"
+#include "property_tests/run/finding.h"
 
 json_t *pb_claim_summary(const pb_claim *claim); /* id, title, kind, expected, provenance */
 json_t *pb_claim_record(const pb_claim *claim);  /* and all else that it states */

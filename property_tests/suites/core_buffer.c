@@ -1,8 +1,8 @@
 /* The buffer policies, their reference laws, and the faulty buffers of the controls. */
 #include "property_tests/suites/support.h"
 #include "theorems/instances/faulty_buffer.h"
-#include "theorems/measure/buffer_law.h"
 #include "theorems/measure/slots.h"
+#include "theorems/reference/buffer_law.h"
 
 SUITE(core_buffer);
 

@@ -1,8 +1,8 @@
 /* The random source, the confidence limits, and the rules that turn them into verdicts. */
 #include "core/numeric/source.h"
 #include "core/numeric/status.h"
-#include "property_tests/calibrate/rules.h"
 #include "property_tests/engine/limits.h"
+#include "property_tests/suites/calibrate/rules.h"
 #include "property_tests/suites/support.h"
 
 SUITE(decisions);

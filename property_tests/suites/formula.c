@@ -1,4 +1,4 @@
-#include "property_tests/formula/formula.h"
+#include "theorems/language/formula.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Searches, conjectures, certificates and case files. */
 #include "property_tests/cases/generate.h"
-#include "property_tests/search/witness.h"
+#include "property_tests/run/witness.h"
 #include "property_tests/suites/support.h"
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/registry.h"
@@ -77,7 +77,7 @@ static pb_verdict verdict_on_appeal(double factor)
               PB_OK);
     pb_evaluate(&attempt.outcome, &q, &attempt.c, &attempt.budget);
     cr_assert(attempt.outcome.verdict == PB_VIOLATED);
-    pb_appeal(&attempt, &q);
+    pb_recheck(&attempt, &q);
     pb_case_clear(&attempt.c);
     pb_question_clear(&q);
     return attempt.outcome.verdict;

@@ -4,8 +4,8 @@
 
 #include "core/model/risk.h"
 #include "core/numeric/vector.h"
-#include "theorems/measure/definition.h"
 #include "theorems/measure/population.h"
+#include "theorems/reference/definition.h"
 
 typedef struct {
     pb_lab *lab;

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/definition.h"
 #include "theorems/measure/stage.h"
+#include "theorems/reference/definition.h"
 
 /* Algorithm 2 written out again, in long double. It takes nothing from the core's solver. */
 typedef struct {

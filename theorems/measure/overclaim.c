@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/definition.h"
+#include "theorems/reference/definition.h"
 
 static double defined_value(pb_lab *lab, const pb_objective *H, const double *w)
 {

@@ -4,7 +4,7 @@
 
 #include "core/numeric/vector.h"
 #include "theorems/measure/rademacher.h"
-#include "theorems/measure/set_definition.h"
+#include "theorems/reference/set_definition.h"
 
 typedef struct {
     pb_lab *lab;

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/definition.h"
 #include "theorems/measure/game.h"
+#include "theorems/reference/definition.h"
 
 typedef struct {
     pb_game game;

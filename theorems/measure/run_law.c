@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "theorems/measure/definition.h"
 #include "theorems/measure/rademacher.h"
-#include "theorems/measure/run_support.h"
+#include "theorems/reference/definition.h"
+#include "theorems/reference/run_support.h"
 
 typedef struct {
     pb_lab *lab;

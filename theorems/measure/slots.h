@@ -3,8 +3,8 @@
 #ifndef PB_SLOTS_H
 #define PB_SLOTS_H
 
-#include "theorems/measure/buffer_law.h"
 #include "theorems/measure/inputs.h"
+#include "theorems/reference/buffer_law.h"
 
 /* clang-format off */
 #define PB_BUFFER_POLICY_FIELD \

@@ -1,12 +1,12 @@
-#include "property_tests/engine/plan.h"
+#include "property_tests/run/plan.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "property_tests/cases/builtin.h"
 #include "property_tests/cases/generate.h"
-#include "property_tests/engine/replay.h"
-#include "property_tests/search/climb.h"
+#include "property_tests/run/climb.h"
+#include "property_tests/run/replay.h"
 
 const char *const pb_effort_names[] = {"quick", "standard", "thorough", NULL};
 const char *const pb_origin_names[] = {"instance", "golden",  "random", "data",

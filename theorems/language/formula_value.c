@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "property_tests/formula/formula.h"
+#include "theorems/language/formula.h"
 
 static double (*const function[PB_ADD])(double) = {
     [PB_SQRT] = sqrt, [PB_EXP] = exp,     [PB_LN] = log,    [PB_LOG2] = log2, [PB_LOG10] = log10,

@@ -1,8 +1,8 @@
-#include "theorems/measure/run_support.h"
+#include "theorems/reference/run_support.h"
 
 #include <math.h>
 
-#include "theorems/measure/definition.h"
+#include "theorems/reference/definition.h"
 
 /* Distances between results, as shares of the scale. Atoms are either the same or apart, so a
  * result within MATCH of one, which rounding cannot exceed, is within MATCH of no other. */

@@ -1,4 +1,4 @@
-#include "theorems/measure/buffer_law.h"
+#include "theorems/reference/buffer_law.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Each round takes the best of a few starts, keeps every mutation that is no worse, and ends with
  * GSL's simplex method. All cases are scored on the same draws. */
-#include "property_tests/search/climb.h"
+#include "property_tests/run/climb.h"
 
 #include <gsl/gsl_multimin.h>
 #include <math.h>

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/data/number.h"
-#include "property_tests/formula/formula.h"
+#include "theorems/language/formula.h"
 
 enum {
     MAX_DEPTH = 64,

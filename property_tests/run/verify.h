@@ -2,7 +2,7 @@
 #ifndef PB_VERIFY_H
 #define PB_VERIFY_H
 
-#include "property_tests/engine/finding.h"
+#include "property_tests/run/finding.h"
 
 /* Hears of claim k once it is concluded: from any thread, but never from two at once. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "theorems/measure/set_definition.h"
+#include "theorems/reference/set_definition.h"
 
 #include <math.h>
 #include <string.h>

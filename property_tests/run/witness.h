@@ -3,13 +3,13 @@
 #define PB_WITNESS_H
 
 #include "property_tests/certify/certify.h"
-#include "property_tests/engine/plan.h"
+#include "property_tests/run/plan.h"
 
 /* Shrinks the attempt, confirms it on fresh draws if it was sampled, and certifies it where that is
  * possible. If it does not survive, its verdict changes. */
 pb_certificate pb_make_witness(pb_attempt *attempt, const pb_question *q, double work);
 
 /* Certifies a violated attempt, and changes its verdict if Arb clears the case. */
-pb_certificate pb_appeal(pb_attempt *attempt, const pb_question *q);
+pb_certificate pb_recheck(pb_attempt *attempt, const pb_question *q);
 
 #endif

@@ -3,7 +3,7 @@
 #define PB_FINDING_H
 
 #include "property_tests/certify/certify.h"
-#include "property_tests/engine/plan.h"
+#include "property_tests/run/plan.h"
 
 /* One line of one attempt. `attempt` is NULL if there is none. */
 typedef struct {

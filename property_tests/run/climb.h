@@ -3,7 +3,7 @@
 #define PB_CLIMB_H
 
 #include "property_tests/cases/generate.h"
-#include "property_tests/engine/plan.h"
+#include "property_tests/run/plan.h"
 
 typedef struct {
     pb_recipe recipe; /* of the random starts */

@@ -1,4 +1,4 @@
-#include "property_tests/calibrate/rules.h"
+#include "property_tests/suites/calibrate/rules.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The engine's side of a lab, shared by the files that serve a measure's requests. */
-#ifndef PB_BENCH_H
-#define PB_BENCH_H
+#ifndef PB_EVALUATION_H
+#define PB_EVALUATION_H
 
 #include <setjmp.h>
 
@@ -29,7 +29,7 @@ typedef struct {
 } pb_distribution;
 
 typedef struct {
-    pb_lab lab; /* first, so that the lab's address is the bench's */
+    pb_lab lab; /* first, so that the lab's address is the state's */
     const pb_question *question;
     const pb_budget *budget;
     pb_outcome *outcome;
@@ -42,27 +42,28 @@ typedef struct {
     struct pb_holding *holdings;
     size_t bytes;
     jmp_buf stop;
-} pb_bench;
+} pb_evaluation;
 
-static inline pb_bench *pb_bench_of(pb_lab *lab)
+static inline pb_evaluation *pb_evaluation_of(pb_lab *lab)
 {
-    return (pb_bench *)lab;
+    return (pb_evaluation *)lab;
 }
 
 /* In rough nanoseconds, for one trial or one piece of work outside trials. */
 #define PB_MAX_WORK 2e10
 
-_Noreturn void pb_bench_refuse(pb_bench *bench, const char *reason); /* the case is too large */
-void pb_bench_afford(pb_bench *bench, double work);
+_Noreturn void pb_refuse_as_too_large(pb_evaluation *state,
+                                      const char *reason); /* the case is too large */
+void pb_afford(pb_evaluation *state, double work);
 
-size_t pb_bench_symbol(pb_bench *bench, const char *name);
+size_t pb_symbol_named(pb_evaluation *state, const char *name);
 
 /* Records a sampled quantity. `limits` gives the layers past the first, before rounding. */
-void pb_bench_put_sampled(pb_bench *bench, const char *name, pb_interval x,
-                          const pb_range limits[PB_LAYERS]);
+void pb_put_sampled(pb_evaluation *state, const char *name, pb_interval x,
+                    const pb_range limits[PB_LAYERS]);
 
 /* The level of each end of the next confidence interval. Over a case they sum to the budget's. */
-double pb_bench_next_level(pb_bench *bench);
+double pb_next_level(pb_evaluation *state);
 
 /* ---- paths.c: walks or samples a trial ---- */
 
@@ -80,8 +81,8 @@ typedef struct {
     double rounding; /* relative, of the weights */
 } pb_passed;
 
-size_t pb_most_runs(const pb_bench *bench, double cost); /* that pb_run_pass will record */
-pb_passed pb_run_pass(pb_bench *bench, const pb_pass *pass);
+size_t pb_most_runs(const pb_evaluation *state, double cost); /* that pb_run_pass will record */
+pb_passed pb_run_pass(pb_evaluation *state, const pb_pass *pass);
 
 /* ---- the services, a file each ---- */
 

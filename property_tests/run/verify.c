@@ -1,4 +1,4 @@
-#include "property_tests/engine/verify.h"
+#include "property_tests/run/verify.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -9,25 +9,25 @@ typedef struct {
     size_t first_job, attempts;
     pb_attempt **attempt;
     atomic_size_t unfinished;
-} docket;
+} claim_jobs;
 
 /* The attempts on all claims form one list of jobs, so that no thread waits for a slow claim. */
 typedef struct {
     const pb_plan *plan;
     pb_listener listener;
-    docket *docket;
+    claim_jobs *claim;
     size_t count, jobs;
     atomic_size_t first_failure;
     atomic_bool out_of_memory;
-} court;
+} job_list;
 
 /* A claim with no attempts still has one job, which concludes it. */
-static size_t jobs_of(const docket *d)
+static size_t jobs_of(const claim_jobs *d)
 {
     return d->attempts > 0 ? d->attempts : d->question.claim != NULL;
 }
 
-static pb_status open_docket(court *c, docket *d, const pb_claim *claim, pb_error *error)
+static pb_status open_claim(job_list *c, claim_jobs *d, const pb_claim *claim, pb_error *error)
 {
     d->first_job = c->jobs;
     if (!claim)
@@ -43,7 +43,7 @@ static pb_status open_docket(court *c, docket *d, const pb_claim *claim, pb_erro
     return d->attempt ? PB_OK : pb_out_of_memory(error);
 }
 
-static void close_docket(docket *d)
+static void close_claim(claim_jobs *d)
 {
     for (size_t k = 0; d->attempt && k < d->attempts; k++) {
         if (d->attempt[k])
@@ -55,9 +55,9 @@ static void close_docket(docket *d)
     pb_question_clear(&d->question);
 }
 
-static void conclude(court *c, size_t k)
+static void conclude(job_list *c, size_t k)
 {
-    docket *d = &c->docket[k];
+    claim_jobs *d = &c->claim[k];
     pb_finding finding = {&d->question, c->plan, d->attempt, .attempts = d->attempts};
     pb_conclude(&finding);
 #pragma omp critical(pb_verify)
@@ -67,15 +67,15 @@ static void conclude(court *c, size_t k)
             c->first_failure = k;
     }
     pb_case_clear(&finding.witness.c);
-    close_docket(d);
+    close_claim(d);
 }
 
-static void run_job(court *c, size_t job)
+static void run_job(job_list *c, size_t job)
 {
     size_t k = c->count - 1;
-    while (c->docket[k].first_job > job)
+    while (c->claim[k].first_job > job)
         k--;
-    docket *d = &c->docket[k];
+    claim_jobs *d = &c->claim[k];
     const size_t number = job - d->first_job;
     if (k > c->first_failure || c->out_of_memory)
         return;
@@ -99,18 +99,19 @@ static void run_job(court *c, size_t job)
 pb_status pb_verify(const pb_claim *const *claims, size_t count, const pb_plan *plan,
                     pb_listener listener, pb_error *error)
 {
-    court c = {plan, listener, calloc(count + 1, sizeof(docket)), count, .first_failure = count};
-    if (!c.docket)
+    job_list c = {plan, listener, calloc(count + 1, sizeof(claim_jobs)), count,
+                  .first_failure = count};
+    if (!c.claim)
         return pb_out_of_memory(error);
     pb_status status = PB_OK;
     for (size_t k = 0; k < count && status == PB_OK; k++)
-        status = open_docket(&c, &c.docket[k], claims[k], error);
+        status = open_claim(&c, &c.claim[k], claims[k], error);
     const size_t jobs = status == PB_OK ? c.jobs : 0;
 #pragma omp parallel for schedule(dynamic)
     for (size_t job = 0; job < jobs; job++)
         run_job(&c, job);
     for (size_t k = 0; k < count; k++)
-        close_docket(&c.docket[k]);
-    free(c.docket);
+        close_claim(&c.claim[k]);
+    free(c.claim);
     return c.out_of_memory ? pb_out_of_memory(error) : status;
 }

@@ -4,7 +4,7 @@
 
 #include "property_tests/cases/builtin.h"
 #include "property_tests/cases/case_file.h"
-#include "property_tests/engine/plan.h"
+#include "property_tests/run/plan.h"
 
 /* A case file that replays the attempt. `bound` and `line` may be NULL. */
 json_t *pb_witness_file(const pb_attempt *attempt, const pb_claim *claim, const char *bound,

@@ -1,7 +1,7 @@
 /* A long run, as numbered parts that are saved as they finish. That is all that --resume, --shard
  * and `merge` need: a document is a function of the settings and the parts. */
-#ifndef PB_CAMPAIGN_H
-#define PB_CAMPAIGN_H
+#ifndef PB_JOB_H
+#define PB_JOB_H
 
 #include "property_tests/cli/arguments.h"
 #include "property_tests/report/folder.h"
@@ -16,37 +16,36 @@ typedef struct {
     void (*print)(FILE *file, const json_t *document);
     void (*page)(FILE *file, const json_t *document); /* the body of report.html */
     pb_exit (*status)(const json_t *document);        /* NULL for PB_EXIT_OK */
-} pb_campaign_kind;
+} pb_job_kind;
 
-extern const pb_campaign_kind pb_verify_campaign, pb_search_campaign, pb_stability_campaign,
-    pb_buffers_campaign;
+extern const pb_job_kind pb_verify_job, pb_search_job, pb_stability_job, pb_buffers_job;
 
 typedef struct {
-    const pb_campaign_kind *kind;
+    const pb_job_kind *kind;
     const pb_arguments *args;
     json_t *settings, *parts, *unsaved;
     size_t shard, shards; /* from 0; no shards at all is 0 */
     size_t to_do, done;
     char *progress; /* the folder of saved parts */
     double started, saved;
-} pb_campaign;
+} pb_job;
 
 /* {"command", "version", "seed"}, for a command to add what else decides its result. */
-json_t *pb_settings_for(const pb_campaign_kind *kind, const pb_arguments *args);
+json_t *pb_settings_for(const pb_job_kind *kind, const pb_arguments *args);
 
 /* A key in which two objects differ; NULL if they are equal. */
 const char *pb_first_difference(const json_t *a, const json_t *b);
 
 /* Takes over the settings. */
-pb_campaign pb_campaign_open(const pb_campaign_kind *kind, const pb_arguments *args,
-                             json_t *settings, size_t parts);
+pb_job pb_job_open(const pb_job_kind *kind, const pb_arguments *args, json_t *settings,
+                   size_t parts);
 
-bool pb_campaign_wants(const pb_campaign *campaign, size_t part);
+bool pb_job_wants(const pb_job *job, size_t part);
 
 /* Takes over the result. Any thread may call it. */
-void pb_campaign_record(pb_campaign *campaign, size_t part, json_t *result);
+void pb_job_record(pb_job *job, size_t part, json_t *result);
 
-/* Writes the files, prints the document, and releases the campaign. */
-pb_exit pb_campaign_close(pb_campaign *campaign);
+/* Writes the files, prints the document, and releases the job. */
+pb_exit pb_job_close(pb_job *job);
 
 #endif

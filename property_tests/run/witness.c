@@ -1,8 +1,8 @@
-#include "property_tests/search/witness.h"
+#include "property_tests/run/witness.h"
 
 #include <math.h>
 
-#include "property_tests/search/shrink.h"
+#include "property_tests/run/shrink.h"
 
 static bool is_confirmed(pb_attempt *attempt, const pb_question *q)
 {
@@ -12,7 +12,7 @@ static bool is_confirmed(pb_attempt *attempt, const pb_question *q)
     return attempt->outcome.verdict == PB_VIOLATED;
 }
 
-pb_certificate pb_appeal(pb_attempt *attempt, const pb_question *q)
+pb_certificate pb_recheck(pb_attempt *attempt, const pb_question *q)
 {
     const pb_certificate certificate = pb_certify(q, &attempt->c, &attempt->outcome);
     if (certificate.ruling == PB_CLEARED) {
@@ -24,7 +24,7 @@ pb_certificate pb_appeal(pb_attempt *attempt, const pb_question *q)
             outcome->verdict = outcome->line[k].verdict > outcome->verdict
                                    ? outcome->line[k].verdict
                                    : outcome->verdict;
-        return outcome->verdict == PB_VIOLATED ? pb_appeal(attempt, q) : certificate;
+        return outcome->verdict == PB_VIOLATED ? pb_recheck(attempt, q) : certificate;
     }
     if (certificate.ruling == PB_CODE_AT_FAULT) {
         pb_error error;
@@ -49,5 +49,5 @@ pb_certificate pb_make_witness(pb_attempt *attempt, const pb_question *q, double
     else
         is_confirmed(attempt, q);
     pb_case_clear(&small.c);
-    return attempt->outcome.verdict == PB_VIOLATED ? pb_appeal(attempt, q) : (pb_certificate){0};
+    return attempt->outcome.verdict == PB_VIOLATED ? pb_recheck(attempt, q) : (pb_certificate){0};
 }

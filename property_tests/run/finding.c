@@ -1,8 +1,8 @@
-#include "property_tests/engine/finding.h"
+#include "property_tests/run/finding.h"
 
 #include <math.h>
 
-#include "property_tests/search/witness.h"
+#include "property_tests/run/witness.h"
 
 #define SHORT_SHRINK 5e7 /* for a statement that is known to be false */
 #define LONG_SHRINK 1.5e9

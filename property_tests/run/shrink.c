@@ -1,4 +1,4 @@
-#include "property_tests/search/shrink.h"
+#include "property_tests/run/shrink.h"
 
 #include <math.h>
 #include <stdlib.h>

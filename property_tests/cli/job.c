@@ -1,4 +1,4 @@
-#include "property_tests/cli/campaign.h"
+#include "property_tests/cli/job.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -23,13 +23,13 @@ static const char *out_of(const pb_arguments *args)
     return pb_flag_text(args, "out", "pairbound-out");
 }
 
-json_t *pb_settings_for(const pb_campaign_kind *kind, const pb_arguments *args)
+json_t *pb_settings_for(const pb_job_kind *kind, const pb_arguments *args)
 {
     return json_pack("{ss ss so}", "command", kind->command, "version", PB_VERSION, "seed",
                      pb_json_seed(pb_flag_seed(args)));
 }
 
-static void read_shard(pb_campaign *c)
+static void read_shard(pb_job *c)
 {
     const char *text = pb_flag_text(c->args, "shard", NULL);
     if (!text)
@@ -45,10 +45,10 @@ static void read_shard(pb_campaign *c)
     c->shards = n;
 }
 
-bool pb_campaign_wants(const pb_campaign *c, size_t part)
+bool pb_job_wants(const pb_job *c, size_t part)
 {
     bool wanted = false;
-#pragma omp critical(pb_campaign)
+#pragma omp critical(pb_job)
     wanted = (c->shards == 0 || part % c->shards == c->shard) &&
              json_is_null(json_array_get(c->parts, part));
     return wanted;
@@ -56,7 +56,7 @@ bool pb_campaign_wants(const pb_campaign *c, size_t part)
 
 /* ---- saved parts ---- */
 
-static void save(const pb_campaign *c, const char *name, const json_t *value)
+static void save(const pb_job *c, const char *name, const json_t *value)
 {
     pb_folder folder = {c->progress, .skip_sync = true};
     pb_error error;
@@ -64,7 +64,7 @@ static void save(const pb_campaign *c, const char *name, const json_t *value)
     pb_require(pb_folder_commit(&folder, &error), &error);
 }
 
-static json_t *load(const pb_campaign *c, const char *name)
+static json_t *load(const pb_job *c, const char *name)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", c->progress, name);
@@ -72,7 +72,7 @@ static json_t *load(const pb_campaign *c, const char *name)
 }
 
 /* Parts that finish in quick succession share a file, named after the first of them. */
-static void save_parts(const pb_campaign *c, json_t *batch)
+static void save_parts(const pb_job *c, json_t *batch)
 {
     char name[64];
     if (json_object_size(batch) > 0) {
@@ -82,21 +82,21 @@ static void save_parts(const pb_campaign *c, json_t *batch)
     json_decref(batch);
 }
 
-static size_t load_parts(const pb_campaign *c, const char *name)
+static size_t load_parts(const pb_job *c, const char *name)
 {
     json_t *batch = name[0] != '.' && strstr(name, ".parts") ? load(c, name) : NULL, *result;
     const char *key;
     size_t found = 0;
     json_object_foreach (batch, key, result) {
         const size_t part = strtoul(key, NULL, 10);
-        found += pb_campaign_wants(c, part) && json_array_set(c->parts, part, result) == 0;
+        found += pb_job_wants(c, part) && json_array_set(c->parts, part, result) == 0;
     }
     json_decref(batch);
     return found;
 }
 
 /* The old parts go before the new settings come, so that no kill can leave them side by side. */
-static void start_afresh(const pb_campaign *c, const json_t *identity)
+static void start_afresh(const pb_job *c, const json_t *identity)
 {
     DIR *folder = opendir(c->progress);
     for (const struct dirent *entry = folder ? readdir(folder) : NULL; entry;
@@ -119,7 +119,7 @@ const char *pb_first_difference(const json_t *a, const json_t *b)
     return NULL;
 }
 
-static bool resume(const pb_campaign *c, const json_t *identity)
+static bool resume(const pb_job *c, const json_t *identity)
 {
     json_t *before = load(c, "settings");
     if (!before) {
@@ -143,10 +143,10 @@ static bool resume(const pb_campaign *c, const json_t *identity)
     return true;
 }
 
-pb_campaign pb_campaign_open(const pb_campaign_kind *kind, const pb_arguments *args,
-                             json_t *settings, size_t parts)
+pb_job pb_job_open(const pb_job_kind *kind, const pb_arguments *args, json_t *settings,
+                   size_t parts)
 {
-    pb_campaign c = {kind, args, settings, json_array(), json_object(), .started = omp_get_wtime()};
+    pb_job c = {kind, args, settings, json_array(), json_object(), .started = omp_get_wtime()};
     pb_error error;
     read_shard(&c);
     pb_require(pb_folder_check(out_of(args), &error), &error);
@@ -164,13 +164,13 @@ pb_campaign pb_campaign_open(const pb_campaign_kind *kind, const pb_arguments *a
         start_afresh(&c, identity);
     json_decref(identity);
     for (size_t part = 0; part < parts; part++)
-        c.to_do += pb_campaign_wants(&c, part);
+        c.to_do += pb_job_wants(&c, part);
     return c;
 }
 
 /* ---- progress ---- */
 
-static void show_progress(const pb_campaign *c)
+static void show_progress(const pb_job *c)
 {
     static const char full[] = "##############################",
                       empty[] = "..............................";
@@ -183,10 +183,10 @@ static void show_progress(const pb_campaign *c)
             empty, c->done, c->to_do, left);
 }
 
-void pb_campaign_record(pb_campaign *c, size_t part, json_t *result)
+void pb_job_record(pb_job *c, size_t part, json_t *result)
 {
     json_t *batch = NULL;
-#pragma omp critical(pb_campaign)
+#pragma omp critical(pb_job)
     {
         char key[32];
         snprintf(key, sizeof key, "%zu", part);
@@ -205,7 +205,7 @@ void pb_campaign_record(pb_campaign *c, size_t part, json_t *result)
 
 /* ---- the end ---- */
 
-static json_t *document_of(const pb_campaign *c)
+static json_t *document_of(const pb_job *c)
 {
     json_t *document = pb_json_document();
     json_object_set(document, "seed", json_object_get(c->settings, "seed"));
@@ -221,7 +221,7 @@ static json_t *document_of(const pb_campaign *c)
     return pb_require_memory(document);
 }
 
-pb_exit pb_campaign_close(pb_campaign *c)
+pb_exit pb_job_close(pb_job *c)
 {
     pb_folder out = {.path = out_of(c->args)};
     pb_error error;

@@ -1,4 +1,4 @@
-#include "theorems/measure/definition.h"
+#include "theorems/reference/definition.h"
 
 #include <math.h>
 #include <string.h>

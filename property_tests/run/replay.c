@@ -1,4 +1,4 @@
-#include "property_tests/engine/replay.h"
+#include "property_tests/run/replay.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "property_tests/calibrate/rules.h"
 #include "property_tests/engine/limits.h"
-#include "property_tests/engine/plan.h"
+#include "property_tests/run/plan.h"
+#include "property_tests/suites/calibrate/rules.h"
 
 #define RAISED_LEVEL 0.05
 #define USUAL_LEVEL (PB_FALSE_ALARM / PB_CLAIM_SHARES / 300) /* of a case under `verify` */
