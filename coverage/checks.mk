@@ -26,6 +26,7 @@ $(BUILD)/lint/%.ok: %.c .clang-tidy | $(GENERATED)/claims.def $(GENERATED)/probl
 
 lint-c: $(LINTED)
 	@clang-format --dry-run --Werror $(C_FILES)
+	@$(PYTHON) coverage/includes.py $(C_FILES)
 
 lint-scripts: | packages
 	@shellcheck $(SCRIPTS)

@@ -7,7 +7,7 @@
 
 #include "theorems/claim.h"
 
-#define PB_VERSION "0.1.0"
+#define PB_VERSION "0.2.0"
 
 /* Raised whenever the layout of a record in the installed headers changes. */
 #ifndef PB_PLUGIN_VERSION

@@ -1,7 +1,7 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
-#include "theorems/measure/constants.h"
 #include "theorems/measure/one_pair.h"
+#include "theorems/quantities/constants.h"
 
 static const pb_instance identity = {"the squared loss, an identity", pb_unit_pair,
                                      .loss = "squared", .with = {{"w", -1}}};

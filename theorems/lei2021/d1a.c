@@ -1,7 +1,7 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
 #include "theorems/measure/comparison.h"
-#include "theorems/measure/course.h"
+#include "theorems/quantities/run_bounds.h"
 
 #define BOUND "(G^2*sum_eta2 + w_norm^2)/(2*sum_eta)"
 

@@ -1,7 +1,7 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
 #include "theorems/measure/comparison.h"
-#include "theorems/measure/course.h"
+#include "theorems/quantities/run_bounds.h"
 
 /* clang-format off */
 #define HYPOTHESES \

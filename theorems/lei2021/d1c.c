@@ -1,7 +1,7 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
-#include "theorems/measure/course.h"
 #include "theorems/measure/strong_descent.h"
+#include "theorems/quantities/run_bounds.h"
 
 static const pb_instance start = {"DET, before it moves", pb_det, .loss = "hinge",
                                   .with = {{"sigma", 4}, {"t", 1}, {"delta", 0.99}}};

@@ -1,7 +1,7 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
-#include "theorems/measure/course.h"
 #include "theorems/measure/smooth_descent.h"
+#include "theorems/quantities/run_bounds.h"
 
 #define DESCENT(odds) "2*F_0 + L*G_run^2*sum_eta2 + 2*G_run^2*eta*ln(" odds ")"
 

@@ -1,8 +1,8 @@
 #include "theorems/instances/cos.h"
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
-#include "theorems/measure/course.h"
 #include "theorems/measure/dominance.h"
+#include "theorems/quantities/run_bounds.h"
 
 /* It starts at the minimiser, so all its error is noise, and the ridge brings L close to beta. */
 static const pb_instance noisy = {"NOISY, a strong ridge", pb_noisy, .loss = "squared",

@@ -1,7 +1,7 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
-#include "theorems/measure/constants.h"
 #include "theorems/measure/one_pair.h"
+#include "theorems/quantities/constants.h"
 
 static const pb_instance mirror = {"the squared loss at eta = 2/L", pb_unit_pair, .loss = "squared",
                                    .with = {{"w", 0}, {"w2", 0.5}, {"eta", 1}}};

@@ -1,4 +1,4 @@
-#include "theorems/measure/coins.h"
+#include "theorems/measure/coin_sum.h"
 
 static const pb_instance many = {"Binomial(100000, 0.01)",
                                  .with = {{"t", 1e5}, {"prob", 0.01}, {"delta", 1e-6}}};

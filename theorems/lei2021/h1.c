@@ -1,4 +1,4 @@
-#include "theorems/measure/tosses.h"
+#include "theorems/measure/weighted_heads.h"
 
 static const pb_instance far = {"1024 fair tosses, delta = 1e-6",
                                 .with = {{"n", 1024}, {"c", 1}, {"prob", 0.5}, {"delta", 1e-6}}};
@@ -14,7 +14,7 @@ PB_CLAIM(lei_h1) = {
                  "threshold. Here g is a weighted count of heads; lei.h2 tries a supremum.",
     .provenance = PB_PRINTED,
     .kind = PB_TAIL,
-    .measure = &pb_measure_tosses,
+    .measure = &pb_measure_weighted_heads,
     .lines = {{.lhs = "above", .rhs = "sqrt(sum_c2*ln(1/delta)/2)"}},
     .instances = {&far, &near},
     .controls = {{"half the deviation", &near, .rhs = "rhs/2"},

@@ -1,6 +1,6 @@
 #include "theorems/instances/populations.h"
-#include "theorems/measure/course.h"
 #include "theorems/measure/stationarity.h"
+#include "theorems/quantities/run_bounds.h"
 
 /* A sample that splits 1 to 7 has grad F_S = grad F/2, and short steps keep both constant. */
 static const pb_instance half = {

@@ -2,7 +2,7 @@
 #include "theorems/instances/cos.h"
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
-#include "theorems/measure/parting.h"
+#include "theorems/measure/expanding_twins.h"
 
 static void flip(pb_case *c)
 {
@@ -35,7 +35,7 @@ PB_CLAIM(lei_j1) = {
                  "allows any steps; these are those of Theorem 15, for any beta.",
     .provenance = PB_PRINTED,
     .kind = PB_EXPECTATION,
-    .measure = &pb_measure_parting,
+    .measure = &pb_measure_expansion,
     .hypotheses = {{"few early steps", "t0 <= n"}, PB_FINITE_RUN},
     .lines = {{.lhs = "mean_f", .rhs = "2*B_run*t0/n + G_run*Delta*P_avoid", .trivial = "B_run"}},
     .instances = {&leap, &one_step, &two_steps},
@@ -54,8 +54,8 @@ PB_CLAIM(lei_thm15_delta) = {
                  "the upper limit of the proof's integral.",
     .provenance = PB_PRINTED,
     .kind = PB_EXPECTATION,
-    .measure = &pb_measure_parting,
-    .hypotheses = {{"few early steps", "t0 <= min(n, T)"}, PB_PARTING_HYPOTHESES},
+    .measure = &pb_measure_expansion,
+    .hypotheses = {{"few early steps", "t0 <= min(n, T)"}, PB_EXPANSION_HYPOTHESES},
     .lines = {{"printed", "Delta", "4*G_run/(L*(n - 2))*(T/t0)^alpha", .trivial = "2*R_run"},
               {"sharper", "Delta", "4*G_run/(L*(n - 2))*((T/t0)^alpha - 1)", .trivial = "2*R_run"}},
     .instances = {&creep, &two_steps, &mixed},
@@ -72,9 +72,9 @@ PB_CLAIM(lei_thm15_stab) = {
         "Lemma J.1 with lei.thm15.delta, at the best t0 rather than the case's own.",
     .provenance = PB_DERIVED,
     .kind = PB_EXPECTATION,
-    .measure = &pb_measure_parting,
-    .hypotheses = {PB_PARTING_HYPOTHESES},
-    .lines = {{.lhs = "mean_f", .rhs = PB_PARTING_BOUND, .trivial = "B_run"}},
+    .measure = &pb_measure_expansion,
+    .hypotheses = {PB_EXPANSION_HYPOTHESES},
+    .lines = {{.lhs = "mean_f", .rhs = PB_EXPANSION_BOUND, .trivial = "B_run"}},
     .instances = {&one_step, &two_steps},
     .controls = {{"uncoupled draws", &mixed, .subject = &pb_uncoupled_draws},
                  {"no term for an early hit", &one_step, .rhs = "rhs - 2*B_run*t_best/n"}},

@@ -3,7 +3,7 @@
 #include "theorems/instances/cos.h"
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
-#include "theorems/measure/parting.h"
+#include "theorems/measure/expanding_twins.h"
 
 /* The sigmoid is steepest at 0, so every hit parts the runs by the full 2 G eta. */
 static const pb_instance flip = {"FLIP", pb_flip, .loss = "sigmoid",
@@ -22,7 +22,7 @@ PB_CLAIM(lei_j1_step) = {
                  "sides, and compares increments.",
     .provenance = PB_PRINTED,
     .kind = PB_POINTWISE,
-    .measure = &pb_measure_parting_step,
+    .measure = &pb_measure_expansion_step,
     .hypotheses = {PB_LIPSCHITZ,
                    PB_SMOOTH,
                    {"a step within double precision", "max(R, eta) < 1e100"}},

@@ -1,7 +1,7 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/populations.h"
-#include "theorems/measure/course.h"
 #include "theorems/measure/stationarity.h"
+#include "theorems/quantities/run_bounds.h"
 
 /* A solver that takes the step `factor`, whatever it is told. */
 static void run_with_own_step(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,

@@ -2,7 +2,7 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
 #include "theorems/measure/dominance.h"
-#include "theorems/measure/parting.h"
+#include "theorems/measure/expanding_twins.h"
 
 #define OPTIMIZATION "L*G_run^2/(2*beta^2*T)"
 
@@ -44,9 +44,9 @@ PB_CLAIM(lei_thm15) = {
     .provenance = PB_DERIVED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_dominated_excess,
-    .hypotheses = {PB_DOMINATED, PB_PARTING_HYPOTHESES},
+    .hypotheses = {PB_DOMINATED, PB_EXPANSION_HYPOTHESES},
     .lines = {{.lhs = "excess",
-               .rhs = "2*" PB_PARTING_BOUND " + " OPTIMIZATION,
+               .rhs = "2*" PB_EXPANSION_BOUND " + " OPTIMIZATION,
                .trivial = "B_run"}},
     .instances = {&population},
     .controls = {{"a negated gradient", &population, .subject = &pb_negated_gradient},

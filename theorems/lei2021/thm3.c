@@ -1,7 +1,7 @@
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/small.h"
-#include "theorems/measure/course.h"
 #include "theorems/measure/stability.h"
+#include "theorems/quantities/run_bounds.h"
 
 static const pb_instance rare_3 = {"RARE, n = 3", pb_rare, .loss = "squared",
                                    .with = {{"n", 3}, {"t", 1}, {"eta", 0.5}}};

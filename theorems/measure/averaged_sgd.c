@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/affine_sgd.h"
+#include "theorems/quantities/affine_sgd.h"
 
 typedef struct {
     pb_lab *lab;

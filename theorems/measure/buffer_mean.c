@@ -4,7 +4,7 @@
 
 #include "core/data/prepare.h"
 #include "core/numeric/vector.h"
-#include "theorems/measure/constants.h"
+#include "theorems/quantities/constants.h"
 
 static void draw_or_give_up(pb_lab *lab, pb_kept *kept, pb_source *source)
 {

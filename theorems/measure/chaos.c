@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/supremum.h"
+#include "theorems/quantities/supremum.h"
 
 typedef struct {
     pb_gradients G;

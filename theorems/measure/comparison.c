@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/training.h"
+#include "theorems/measure/sgd_risk.h"
 
 /* The loss on the pair just drawn is an unbiased estimate of F_S, at w_j and at w alike. */
 typedef struct {
@@ -30,8 +30,8 @@ static void compare(void *context, pb_source *source, pb_interval *out)
     c->regret = c->losses = (pb_sum){0};
     pb_subject_train(run->lab->subject, &(pb_iterates){run->last, .step_average = run->average},
                      &run->sgd, source);
-    out[0] = pb_about(pb_sum_total(&c->regret), run->course.sum_eta * c->loss_rounding);
-    out[1] = pb_about(pb_sum_total(&c->losses), run->course.sum_eta2 * run->course.loss_rounding);
+    out[0] = pb_about(pb_sum_total(&c->regret), run->bounds.sum_eta * c->loss_rounding);
+    out[1] = pb_about(pb_sum_total(&c->losses), run->bounds.sum_eta2 * run->bounds.loss_rounding);
     out[2] = pb_training_excess(run, run->average);
 }
 
@@ -52,26 +52,26 @@ static void measure(pb_lab *lab)
     pb_put_exact(lab, "rising", ever_rises(&sgd));
     c.training = pb_training_for(lab, &sgd, NULL);
     pb_admit(lab);
-    const pb_course *course = &c.training.course;
+    const pb_run_bounds *bounds = &c.training.bounds;
 
     if (!c.w)
-        c.w = pb_hardest_comparator(lab, &c.training.risk.H, course->kappa, course->sum_eta);
+        c.w = pb_hardest_comparator(lab, &c.training.risk.H, bounds->kappa, bounds->sum_eta);
     const double norm = pb_norm(c.w, dimension);
-    const pb_constants k = pb_problem_constants(&sgd.model, course->kappa, fmax(norm, course->R));
+    const pb_constants k = pb_problem_constants(&sgd.model, bounds->kappa, fmax(norm, bounds->R));
     if (!(norm < 1e50 && k.B < 1e150))
         pb_inapplicable(lab, "w or its loss is beyond double precision");
     c.training.reference = pb_objective_near(&c.training.risk, c.w, 0);
-    c.loss_rounding = course->loss_rounding + pb_loss_rounding(&sgd.model, course->kappa, norm);
+    c.loss_rounding = bounds->loss_rounding + pb_loss_rounding(&sgd.model, bounds->kappa, norm);
     pb_put_interval(lab, "F_w", c.training.reference);
     pb_put_interval(lab, "w_norm", pb_about(norm, pb_rounding(norm, (double)dimension)));
 
-    const double apart = k.G * (course->R + norm); /* bounds |f(w_j) - f(w)| */
+    const double apart = k.G * (bounds->R + norm); /* bounds |f(w_j) - f(w)| */
     pb_estimate(lab, &(pb_trial){compare,
                                  &c,
-                                 c.training.cost + 2 * course->cost,
-                                 {pb_mean_of("regret", -course->sum_eta * fmin(apart, k.B),
-                                             course->sum_eta * fmin(apart, course->B)),
-                                  pb_mean_of("sum_eta2_F", 0, course->sum_eta2 * course->B),
+                                 c.training.cost + 2 * bounds->cost,
+                                 {pb_mean_of("regret", -bounds->sum_eta * fmin(apart, k.B),
+                                             bounds->sum_eta * fmin(apart, bounds->B)),
+                                  pb_mean_of("sum_eta2_F", 0, bounds->sum_eta2 * bounds->B),
                                   pb_mean_excess(&c.training, "excess")}});
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/model/risk.h"
 #include "core/numeric/vector.h"
-#include "theorems/measure/population.h"
+#include "theorems/quantities/population.h"
 #include "theorems/reference/definition.h"
 
 typedef struct {

@@ -5,8 +5,8 @@
 
 #include "core/numeric/vector.h"
 #include "theorems/instances/memo.h"
-#include "theorems/measure/game.h"
-#include "theorems/measure/learning.h"
+#include "theorems/measure/online_game.h"
+#include "theorems/measure/sgd_on_draws.h"
 
 enum {
     ROUNDS = 3 /* for a run's comparator, which starts from the population's */
@@ -15,7 +15,7 @@ enum {
 /* ---- one run of OLP ---- */
 
 typedef struct {
-    pb_arena arena;
+    pb_online_problem problem;
     pb_population population;
     pb_game game;
     bool all_pairs, with_hindsight;
@@ -45,7 +45,7 @@ static means play(conversion *c, pb_source *source)
             pb_pick_weighted(source, c->population.probability, c->population.atoms.n);
     for (pb_game_start(game, source); pb_game_meet(game);) {
         const double v = c->all_pairs ? 1 / (double)(game->t - 1) : game->v;
-        sum.risk += pb_table_risk(&c->arena, c->law, game->learner->h);
+        sum.risk += pb_table_risk(&c->problem, c->law, game->learner->h);
         sum.loss += pb_game_loss(game, tails_of(c), game->learner->h);
         sum.u += sqrt(v);
         sum.v += v;
@@ -63,17 +63,17 @@ static conversion *conversion_of(pb_lab *lab, bool all_pairs, bool compared)
     conversion *c = pb_allocate(lab, 1, sizeof *c);
     const size_t n = pb_count(lab, "n");
     c->population = pb_population_of(lab, "population");
-    c->arena = pb_arena_on(lab, &c->population.atoms);
+    c->problem = pb_online_problem_on(lab, &c->population.atoms);
     pb_admit(lab);
-    c->game = pb_game_on(&c->arena, pb_blank_stream(lab, &c->population.atoms, n));
+    c->game = pb_game_on(&c->problem, pb_blank_stream(lab, &c->population.atoms, n));
     c->all_pairs = all_pairs;
-    c->law = pb_population_table(&c->arena, &c->population);
-    c->best = pb_vector(lab, c->arena.H.dimension);
-    c->h = pb_vector(lab, c->arena.H.dimension);
-    c->cost = c->game.cost + (double)n * pb_table_cost(&c->arena);
-    c->rounding = c->arena.rounding + pb_rounding(c->arena.B, 2 * (double)n);
+    c->law = pb_population_table(&c->problem, &c->population);
+    c->best = pb_vector(lab, c->problem.H.dimension);
+    c->h = pb_vector(lab, c->problem.H.dimension);
+    c->cost = c->game.cost + (double)n * pb_table_cost(&c->problem);
+    c->rounding = c->problem.rounding + pb_rounding(c->problem.B, 2 * (double)n);
     if (compared)
-        c->least = pb_comparator(&c->arena, c->law, c->best);
+        c->least = pb_comparator(&c->problem, c->law, c->best);
     return c;
 }
 
@@ -103,8 +103,8 @@ static void olp_tails(void *context, pb_source *source, pb_interval *out)
     out[0] = pb_about(mean.risk - mean.loss, 2 * c->rounding);
     if (!tails_of(c)->table)
         return;
-    pb_copy(c->h, c->best, c->arena.H.dimension);
-    const pb_interval least = pb_least_risk(&c->arena, tails_of(c)->table, c->h, ROUNDS),
+    pb_copy(c->h, c->best, c->problem.H.dimension);
+    const pb_interval least = pb_least_risk(&c->problem, tails_of(c)->table, c->h, ROUNDS),
                       excess = pb_minus(pb_about(mean.risk, c->rounding), c->least);
     out[1] = pb_minus(excess, pb_minus(pb_about(mean.loss, c->rounding), least));
     out[2] = pb_minus(excess, pb_minus(pb_about(mean.hindsight, c->rounding), least));
@@ -126,10 +126,10 @@ static void prepare_olp(pb_lab *lab, pb_trial *trial, bool all_pairs, bool with_
     const bool compared = trial->outputs[1].name != NULL;
     conversion *c = tails->olp = conversion_of(lab, all_pairs, compared);
     c->with_hindsight = with_hindsight;
-    tails_of(c)->table = compared ? pb_blank_table(&c->arena) : NULL;
+    tails_of(c)->table = compared ? pb_blank_table(&c->problem) : NULL;
     tails->C = pb_get(lab, "C");
     trial->run = olp_tails;
-    trial->cost = c->cost + (compared ? pb_least_risk_cost(&c->arena, ROUNDS) : 0);
+    trial->cost = c->cost + (compared ? pb_least_risk_cost(&c->problem, ROUNDS) : 0);
 }
 
 static void prepare_memo(pb_lab *lab, pb_trial *trial, bool all_pairs, bool with_hindsight)
@@ -209,7 +209,7 @@ static void measure_strong(pb_lab *lab)
 {
     conversion *c = conversion_of(lab, false, true);
     const size_t n = c->game.stream.n;
-    const double B = c->arena.B, distinct = plain_mean(n, c->game.s, 1);
+    const double B = c->problem.B, distinct = plain_mean(n, c->game.s, 1);
     const pb_policy *policy = c->game.learner->online.policy;
     const bool repeats =
         c->game.s + 1 < n && policy != pb_policy_named("fifo") && policy != pb_policy_named("rs");
@@ -225,7 +225,7 @@ static void measure_strong(pb_lab *lab)
 
 /* clang-format off */
 #define TAIL_FIELDS \
-    PB_ARENA_FIELDS, PB_RIDGE_FIELD, \
+    PB_ONLINE_FIELDS, PB_RIDGE_FIELD, \
     {.name = "population", .meaning = "the law of an example (left out for MEMO)", \
      .type = PB_POPULATION, .optional = true, .least = 1, .most = 3, .large = 8}, \
     {.name = "N", .meaning = "for MEMO only: the number of values", .type = PB_COUNT, \
@@ -233,7 +233,7 @@ static void measure_strong(pb_lab *lab)
     PB_SIZED_FIELD(PB_COUNT, "n", "the length of the stream", 2, 4, 16), \
     PB_OLP_STEP_FIELD, PB_MEMORY_FIELDS, PB_COARSE_DELTA_FIELD
 #define TAIL_QUANTITIES(loss) \
-    PB_ARENA_CONSTANTS, \
+    PB_ONLINE_CONSTANTS, \
     {"u", "the mean of sqrt(v_t), where v_t sums the squared weights of the items in " loss}, \
     {"Rad", "the mean over t of a bound on the Rademacher average of the losses in " loss ": " \
             "C sqrt(v_t), or for MEMO the average itself, on at most N distinct items"}, \
@@ -241,11 +241,11 @@ static void measure_strong(pb_lab *lab)
     {"risk", "the (1 - delta)-quantile of the mean of L(h_{t-1}) - L(h*), less the mean regret " \
              "on the " loss}
 #define STRONG_FIELDS \
-    PB_ARENA_FIELDS, PB_STRONG_RIDGE_FIELD, \
+    PB_ONLINE_FIELDS, PB_STRONG_RIDGE_FIELD, \
     PB_SIZED_FIELD(PB_POPULATION, "population", "the law of an example", 1, 3, 5), \
     PB_SIZED_FIELD(PB_COUNT, "n", "the length of the stream", 2, 4, 0)
 #define STRONG_QUANTITIES \
-    PB_ARENA_CONSTANTS, \
+    PB_ONLINE_CONSTANTS, \
     {"excess", "E of the mean of L(h_{t-1}) - L(h*)"}, \
     {"regret", "E of the mean of F_t(h_{t-1}) - F_t(h*), which is at most E RegBuf"}, \
     {"gap", "E of the mean of L(h_{t-1}) - F_t(h_{t-1}): the excess risk less the regret"}, \

@@ -4,7 +4,7 @@
 
 #include "core/numeric/vector.h"
 #include "theorems/instances/cos.h"
-#include "theorems/measure/constants.h"
+#include "theorems/quantities/constants.h"
 
 /* Over the ordered pairs: the largest of each, and the sums that give F_S. */
 typedef struct {

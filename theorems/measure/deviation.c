@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/atom_pairs.h"
-#include "theorems/measure/population.h"
-#include "theorems/measure/supremum.h"
+#include "theorems/quantities/atom_pairs.h"
+#include "theorems/quantities/population.h"
+#include "theorems/quantities/supremum.h"
 
 #define COST_OF_A_COUNT 120
 

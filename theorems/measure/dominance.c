@@ -2,9 +2,9 @@
 
 #include "core/numeric/vector.h"
 #include "theorems/instances/cos.h"
-#include "theorems/measure/parting.h"
-#include "theorems/measure/population.h"
-#include "theorems/measure/training.h"
+#include "theorems/measure/expanding_twins.h"
+#include "theorems/measure/sgd_risk.h"
+#include "theorems/quantities/population.h"
 
 /* Also puts beta. */
 static pb_sgd dominated_sgd(pb_lab *lab, pb_sample S)
@@ -51,17 +51,17 @@ static void measure_error(pb_lab *lab)
                  .gradient = pb_vector(lab, pb_dimension(&sgd.model))};
     pb_admit(lab);
     pb_refer_to_minimum(&d.training);
-    const pb_course *course = &d.training.course;
-    const double rounding = pb_gradient_rounding(&sgd.model, course->kappa, course->R) +
-                            pb_get(lab, "L") * course->rounding;
-    d.square_rounding = pb_squared(pb_about(course->G, rounding)).rounding;
+    const pb_run_bounds *bounds = &d.training.bounds;
+    const double rounding = pb_gradient_rounding(&sgd.model, bounds->kappa, bounds->R) +
+                            pb_get(lab, "L") * bounds->rounding;
+    d.square_rounding = pb_squared(pb_about(bounds->G, rounding)).rounding;
 
     pb_trial trial = {last_error, &d, d.training.cost, {pb_mean_excess(&d.training, "error")}};
     if (pb_needs(lab, "mean_g2")) {
         d.training.sgd.observe = observe;
         d.training.sgd.context = &d;
-        trial.cost += 2 * course->cost;
-        trial.outputs[1] = pb_mean_of("mean_g2", 0, course->G * course->G);
+        trial.cost += 2 * bounds->cost;
+        trial.outputs[1] = pb_mean_of("mean_g2", 0, bounds->G * bounds->G);
     }
     pb_estimate(lab, &trial);
 }
@@ -88,7 +88,7 @@ static void measure_excess(pb_lab *lab)
     learning l = {.sampler = pb_sampler_for(lab, &population, pb_count(lab, "n"))};
     const pb_sgd sgd = dominated_sgd(lab, l.sampler.S);
     l.training = pb_training_for(lab, &sgd, &population);
-    pb_put_parting(lab);
+    pb_put_expansion(lab);
     pb_admit(lab);
     pb_refer_to_minimum(&l.training);
     pb_estimate(lab, &(pb_trial){last_excess,
@@ -122,6 +122,6 @@ const pb_measure pb_measure_dominated_excess = {
     .fields = {PROBLEM_FIELDS,
                PB_SIZED_FIELD(PB_POPULATION, "population", "the law of an example", 1, 3, 16),
                PB_SIZED_FIELD(PB_COUNT, "n", "the size of S", 2, 4, 256), PB_HORIZON_FIELD},
-    .quantities = {PROBLEM_QUANTITIES, PB_PARTING_QUANTITIES, {"excess", "E F(w_T) - min F"}},
+    .quantities = {PROBLEM_QUANTITIES, PB_EXPANSION_QUANTITIES, {"excess", "E F(w_T) - min F"}},
     .run = measure_excess,
 };

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/inputs.h"
+#include "theorems/quantities/inputs.h"
 
 enum {
     MAX_KERNELS = 12,

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/training.h"
+#include "theorems/measure/sgd_risk.h"
 
 enum {
     RUNG_RATIO = 4
@@ -76,7 +76,7 @@ static pb_output bounded_excess(const excess *e)
     double *gradient = pb_vector(e->run.lab, dimension);
     const double F_0 = pb_population_risk(gradient, model, pb_vector(e->run.lab, dimension),
                                           &e->run.sampler.population);
-    const double R = pb_course_of(e->run.lab, &e->run.sgd, e->run.kappa).R_average;
+    const double R = pb_run_bounds_of(e->run.lab, &e->run.sgd, e->run.kappa).R_average;
     const double linear = pb_norm(gradient, dimension) * R;
     const pb_constants k = pb_problem_constants(model, e->run.kappa, R);
     const double low = model->g->convex ? fmax(0, F_0 - linear) : 0,

@@ -2,7 +2,7 @@
 #ifndef PB_EXCESS_H
 #define PB_EXCESS_H
 
-#include "theorems/measure/learning.h"
+#include "theorems/measure/sgd_on_draws.h"
 
 extern const pb_measure pb_measure_excess;        /* against a fixed w */
 extern const pb_measure pb_measure_smooth_excess; /* the same, with a ridge and a gamma */

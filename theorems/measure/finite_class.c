@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/population.h"
+#include "theorems/quantities/population.h"
 
 enum {
     MOST_HYPOTHESES = 4,

@@ -13,7 +13,7 @@ static const char *const output_names[] = {[LAST] = "w_{t+1}", [AVERAGE] = "aver
 
 typedef struct {
     pb_learning run;
-    pb_course course;
+    pb_run_bounds bounds;
     double *average; /* NULL if A is the last iterate */
     double *on_S;    /* A(S), kept while A runs on a neighbour */
     pb_interval sum; /* of the gaps of the iterates so far */
@@ -26,7 +26,7 @@ typedef struct {
     PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 2, steps), PB_STEPS_FIELD, \
     {.name = "output", .meaning = "A(S): the last iterate, or the step-weighted average", \
      .type = PB_WORD, .words = output_names}
-#define GAP_QUANTITIES PB_COURSE_QUANTITIES, {"gap", "E[F(A(S)) - F_S(A(S))]"}
+#define GAP_QUANTITIES PB_RUN_QUANTITIES, {"gap", "E[F(A(S)) - F_S(A(S))]"}
 /* clang-format on */
 
 static gaps admit_gaps(pb_lab *lab, output A)
@@ -35,7 +35,7 @@ static gaps admit_gaps(pb_lab *lab, output A)
     const pb_model *model = &g.run.sgd.model;
     g.average = A == AVERAGE ? pb_vector(lab, pb_dimension(model)) : NULL;
     g.on_S = pb_vector(lab, pb_dimension(model));
-    g.course = pb_put_course(lab, &g.run.sgd, g.run.kappa);
+    g.bounds = pb_put_run_bounds(lab, &g.run.sgd, g.run.kappa);
     pb_admit(lab);
     return g;
 }
@@ -62,7 +62,7 @@ static void draw_gap(void *context, pb_source *source, pb_interval *out)
 
 static pb_output mean_difference(const gaps *g, const char *name)
 {
-    return pb_mean_of(name, -g->course.B, g->course.B);
+    return pb_mean_of(name, -g->bounds.B, g->bounds.B);
 }
 
 static void estimate_gap(gaps *g)
@@ -71,7 +71,7 @@ static void estimate_gap(gaps *g)
                 &(pb_trial){draw_gap,
                             g,
                             pb_learning_cost(&g->run) + gap_cost(g),
-                            {mean_difference(g, "gap"), pb_mean_of("EFS", 0, g->course.B)}});
+                            {mean_difference(g, "gap"), pb_mean_of("EFS", 0, g->bounds.B)}});
 }
 
 /* Puts fresh examples at `count` positions, and runs A before and after with the same pairs. The
@@ -148,7 +148,7 @@ static void displacement(void *context, pb_source *source, pb_interval *out)
 static void measure_argument_stability(pb_lab *lab)
 {
     gaps g = admit_gaps(lab, (output)pb_choice(lab, "output"));
-    const pb_output eps2 = pb_mean_of("eps2", 0, 4 * g.course.R * g.course.R);
+    const pb_output eps2 = pb_mean_of("eps2", 0, 4 * g.bounds.R * g.bounds.R);
     estimate_gap(&g);
     pb_estimate(lab, &(pb_trial){displacement, &g, 2 * pb_learning_cost(&g.run), {eps2}});
 }

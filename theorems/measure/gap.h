@@ -5,8 +5,8 @@
 #ifndef PB_GAP_H
 #define PB_GAP_H
 
-#include "theorems/measure/course.h"
-#include "theorems/measure/learning.h"
+#include "theorems/measure/sgd_on_draws.h"
+#include "theorems/quantities/run_bounds.h"
 
 extern const pb_measure pb_measure_loss_stability;
 extern const pb_measure pb_measure_argument_stability;

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/minimiser.h"
-#include "theorems/measure/population.h"
 #include "theorems/measure/stage.h"
+#include "theorems/quantities/minimiser.h"
+#include "theorems/quantities/population.h"
 
 typedef struct {
     pb_population population;

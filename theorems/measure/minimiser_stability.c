@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/minimiser.h"
+#include "theorems/quantities/minimiser.h"
 
 /* S, and the point that S' has in its place. */
 static pb_sample union_of(pb_lab *lab, const pb_sample *S, const pb_sample *S2)

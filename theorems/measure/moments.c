@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/inputs.h"
+#include "theorems/quantities/inputs.h"
 
 #define FAR_TAILS 1e-30 /* see pb_binomial */
 #define GRID_RATIO 1.005

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/constants.h"
-#include "theorems/measure/stream.h"
+#include "theorems/quantities/constants.h"
+#include "theorems/quantities/stream.h"
 
 typedef struct {
     pb_lab *lab;

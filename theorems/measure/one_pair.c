@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/constants.h"
 #include "theorems/measure/twins.h"
+#include "theorems/quantities/constants.h"
 
 static void measure_loss(pb_lab *lab)
 {

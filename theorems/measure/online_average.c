@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/game.h"
+#include "theorems/measure/online_game.h"
 
 typedef struct {
     pb_game game;
@@ -13,78 +13,78 @@ typedef struct {
 
 static void put_sum(const average_trial *a, double steps)
 {
-    const pb_arena *arena = a->game.arena;
-    const double norm = pb_norm(a->sum, arena->H.dimension),
-                 risk = pb_table_risk(arena, a->law, a->sum),
-                 rounding = pb_loss_rounding(&arena->model, arena->kappa, norm);
-    pb_require_moderate(arena->lab, 1 + risk + rounding);
-    pb_put(arena->lab, "norm_of_sum", norm);
-    pb_put_interval(arena->lab, "risk_of_sum",
-                    pb_about(risk, rounding * (steps + pow((double)arena->atoms.n, 2))));
+    const pb_online_problem *problem = a->game.problem;
+    const double norm = pb_norm(a->sum, problem->H.dimension),
+                 risk = pb_table_risk(problem, a->law, a->sum),
+                 rounding = pb_loss_rounding(&problem->model, problem->kappa, norm);
+    pb_require_moderate(problem->lab, 1 + risk + rounding);
+    pb_put(problem->lab, "norm_of_sum", norm);
+    pb_put_interval(problem->lab, "risk_of_sum",
+                    pb_about(risk, rounding * (steps + pow((double)problem->atoms.n, 2))));
 }
 
 static void put_average(const average_trial *a, double steps)
 {
-    const pb_arena *arena = a->game.arena;
-    const size_t length = arena->H.dimension;
-    const double rounding = pb_rounding(arena->R, steps + 16 * (double)length);
-    double *v = arena->work;
+    const pb_online_problem *problem = a->game.problem;
+    const size_t length = problem->H.dimension;
+    const double rounding = pb_rounding(problem->R, steps + 16 * (double)length);
+    double *v = problem->work;
     pb_learner_average(a->hbar, a->game.learner);
-    pb_put_interval(
-        arena->lab, "risk",
-        pb_about(pb_table_risk(arena, a->law, a->hbar), arena->rounding + arena->G * rounding));
+    pb_put_interval(problem->lab, "risk",
+                    pb_about(pb_table_risk(problem, a->law, a->hbar),
+                             problem->rounding + problem->G * rounding));
     pb_copy(v, a->sum, length);
     pb_scale(v, 1 / steps, length);
-    pb_put_interval(arena->lab, "from_mean", pb_about(pb_distance(v, a->hbar, length), rounding));
+    pb_put_interval(problem->lab, "from_mean", pb_about(pb_distance(v, a->hbar, length), rounding));
     pb_copy(v, a->hbar, length);
-    pb_arena_project(arena, v);
-    pb_put_interval(arena->lab, "from_H", pb_about(pb_distance(v, a->hbar, length), rounding));
+    pb_project_on_class(problem, v);
+    pb_put_interval(problem->lab, "from_H", pb_about(pb_distance(v, a->hbar, length), rounding));
 }
 
 static void play(void *context, pb_source *source, pb_interval *out)
 {
     average_trial *a = context;
     pb_game *game = &a->game;
-    const pb_arena *arena = game->arena;
+    const pb_online_problem *problem = game->problem;
     const double steps = (double)game->stream.n - 1;
     double risk = 0, loss = 0;
     (void)out;
-    pb_zero(a->sum, arena->H.dimension);
+    pb_zero(a->sum, problem->H.dimension);
     for (pb_game_start(game, source); pb_game_meet(game); pb_game_learn(game, source)) {
-        risk += pb_table_risk(arena, a->law, game->learner->h);
+        risk += pb_table_risk(problem, a->law, game->learner->h);
         loss += pb_game_loss(game, &game->past, game->learner->h);
-        pb_axpy(a->sum, 1, game->learner->h, arena->H.dimension);
+        pb_axpy(a->sum, 1, game->learner->h, problem->H.dimension);
     }
-    const double rounding = arena->rounding + pb_rounding(arena->B, steps);
-    pb_put_interval(arena->lab, "mean_risk", pb_about(risk / steps, rounding));
-    pb_put_interval(arena->lab, "all_pairs_loss", pb_about(loss / steps, rounding));
+    const double rounding = problem->rounding + pb_rounding(problem->B, steps);
+    pb_put_interval(problem->lab, "mean_risk", pb_about(risk / steps, rounding));
+    pb_put_interval(problem->lab, "all_pairs_loss", pb_about(loss / steps, rounding));
     put_average(a, steps);
-    if (pb_needs(arena->lab, "risk_of_sum"))
+    if (pb_needs(problem->lab, "risk_of_sum"))
         put_sum(a, steps);
-    pb_judge(arena->lab);
+    pb_judge(problem->lab);
 }
 
 static void measure(pb_lab *lab)
 {
     const pb_stream stream = pb_stream_of(lab);
-    const pb_arena arena = pb_arena_on(lab, &stream.atoms);
+    const pb_online_problem problem = pb_online_problem_on(lab, &stream.atoms);
     const double n = (double)stream.n;
     pb_put_exact(lab, "n", n);
     pb_admit(lab);
 
-    average_trial a = {pb_game_on(&arena, stream),
-                       pb_population_table(&arena, &(pb_population){.atoms = stream.atoms}),
-                       pb_vector(lab, arena.H.dimension), pb_vector(lab, arena.H.dimension)};
+    average_trial a = {pb_game_on(&problem, stream),
+                       pb_population_table(&problem, &(pb_population){.atoms = stream.atoms}),
+                       pb_vector(lab, problem.H.dimension), pb_vector(lab, problem.H.dimension)};
     pb_estimate(
-        lab, &(pb_trial){play, &a, .cost = 1500 + a.game.cost + (n + 2) * pb_table_cost(&arena)});
+        lab, &(pb_trial){play, &a, .cost = 1500 + a.game.cost + (n + 2) * pb_table_cost(&problem)});
 }
 
 const pb_measure pb_measure_online_average = {
     .name = "online average",
-    .fields = {PB_ARENA_FIELDS, PB_RIDGE_FIELD,
+    .fields = {PB_ONLINE_FIELDS, PB_RIDGE_FIELD,
                PB_SIZED_FIELD(PB_POINTS, "stream", "the examples, in order", 2, 5, 8),
                PB_OLP_STEP_FIELD, PB_MEMORY_FIELDS, PB_SCRIPT_FIELD},
-    .quantities = {PB_ARENA_CONSTANTS,
+    .quantities = {PB_ONLINE_CONSTANTS,
                    {"n", "the length of the stream"},
                    {"mean_risk", "the mean over t = 2..n of L(h_{t-1}), where L is the risk on two "
                                  "independent uniform examples of the stream"},

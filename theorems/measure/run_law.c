@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "theorems/measure/rademacher.h"
+#include "theorems/quantities/rademacher.h"
 #include "theorems/reference/definition.h"
 #include "theorems/reference/run_support.h"
 

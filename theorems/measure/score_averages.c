@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/rademacher.h"
+#include "theorems/quantities/rademacher.h"
 
 typedef struct {
     const pb_point *head;

@@ -3,7 +3,7 @@
 #ifndef PB_SLOTS_H
 #define PB_SLOTS_H
 
-#include "theorems/measure/inputs.h"
+#include "theorems/quantities/inputs.h"
 #include "theorems/reference/buffer_law.h"
 
 /* clang-format off */

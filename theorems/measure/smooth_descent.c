@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/training.h"
+#include "theorems/measure/sgd_risk.h"
 
 typedef struct {
     pb_training training;
@@ -49,10 +49,10 @@ static void descend(void *context, pb_source *source, pb_interval *out)
     s->farthest = 0;
     pb_subject_train(run->lab->subject, &(pb_iterates){.last = run->last}, &run->sgd, source);
     visit(s, run->last);
-    const double squares = pb_squared(pb_about(run->course.G, s->gradient_rounding)).rounding;
-    out[0] = pb_about(pb_sum_total(&s->gradients), run->course.sum_eta * squares);
+    const double squares = pb_squared(pb_about(run->bounds.G, s->gradient_rounding)).rounding;
+    out[0] = pb_about(pb_sum_total(&s->gradients), run->bounds.sum_eta * squares);
     out[1] = pb_about(s->farthest * envelope(s),
-                      s->noise > 0 ? run->course.rounding * envelope(s) / s->noise : 0);
+                      s->noise > 0 ? run->bounds.rounding * envelope(s) / s->noise : 0);
 }
 
 static void measure(pb_lab *lab)
@@ -62,20 +62,20 @@ static void measure(pb_lab *lab)
                         pb_count(lab, "T"), .observe = observe,        .context = &s};
     s.training = pb_training_for(lab, &sgd, NULL);
     pb_admit(lab);
-    const pb_course *course = &s.training.course;
-    const double L = pb_get(lab, "L"), G = course->G, delta = pb_get(lab, "delta");
+    const pb_run_bounds *bounds = &s.training.bounds;
+    const double L = pb_get(lab, "L"), G = bounds->G, delta = pb_get(lab, "delta");
     const double pairs = (double)sgd.S.n * (double)sgd.S.n;
-    s.gradient_rounding = (6 + pairs) * pb_gradient_rounding(&sgd.model, course->kappa, course->R) +
-                          L * course->rounding;
-    s.drift = 2 * pb_get(lab, "F_0") + L * G * G * course->sum_eta2 +
+    s.gradient_rounding = (6 + pairs) * pb_gradient_rounding(&sgd.model, bounds->kappa, bounds->R) +
+                          L * bounds->rounding;
+    s.drift = 2 * pb_get(lab, "F_0") + L * G * G * bounds->sum_eta2 +
               2 * G * G * pb_get(lab, "eta") * log(2 / delta);
-    s.noise = 2 * G * sqrt(2 * log(4 / delta) * course->sum_eta2);
+    s.noise = 2 * G * sqrt(2 * log(4 / delta) * bounds->sum_eta2);
 
     const double passes = s.with_gradients ? (double)sgd.updates : 0;
     pb_estimate(lab,
                 &(pb_trial){descend,
                             &s,
-                            2 * course->cost + passes * pb_pass_cost(&s.training.risk.H),
+                            2 * bounds->cost + passes * pb_pass_cost(&s.training.risk.H),
                             {pb_quantile_of("gradients", delta), pb_quantile_of("norm", delta)}});
 }
 

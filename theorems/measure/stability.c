@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/course.h"
-#include "theorems/measure/learning.h"
+#include "theorems/measure/sgd_on_draws.h"
+#include "theorems/quantities/run_bounds.h"
 
 /* Up to this n a trial averages over every position. Beyond it, it draws one. */
 enum {
@@ -23,7 +23,7 @@ typedef struct {
     pb_lab *lab;
     pb_sampler sampler;
     pb_sgd sgd;
-    pb_course course;
+    pb_run_bounds bounds;
     run_record on_S, on_neighbour;
     size_t positions;
 } stability;
@@ -71,12 +71,12 @@ static void replace_each(void *context, pb_source *source, pb_interval *out)
                   (double)s->positions;
     }
     const double rounding =
-        pb_squared(pb_about(sqrt(fmax(a, a_next)), 2 * s->course.rounding)).rounding;
+        pb_squared(pb_about(sqrt(fmax(a, a_next)), 2 * s->bounds.rounding)).rounding;
     out[0] = pb_about(a_next, rounding);
     out[1] = pb_about(a, s->sgd.updates > 1 ? rounding : 0);
     out[2] = pb_about(a_next - a, 2 * rounding);
-    out[3] = pb_about(s->on_S.loss, s->course.loss_rounding);
-    out[4] = pb_about(s->on_S.weighted_losses, s->course.sum_eta2 * s->course.loss_rounding);
+    out[3] = pb_about(s->on_S.loss, s->bounds.loss_rounding);
+    out[4] = pb_about(s->on_S.weighted_losses, s->bounds.sum_eta2 * s->bounds.loss_rounding);
 }
 
 static run_record record_for(pb_lab *lab, const pb_sgd *sgd, bool with_losses)
@@ -93,23 +93,23 @@ static void measure(pb_lab *lab)
     stability s = {.lab = lab, .sampler = pb_sampler_for(lab, &population, n)};
     s.sgd = (pb_sgd){pb_model_of(lab), s.sampler.S, pb_schedule_of(lab), t, .observe = observe};
     const double kappa = pb_kappa_of(lab, &s.sgd.model, &population.atoms);
-    s.course = pb_put_course(lab, &s.sgd, kappa);
+    s.bounds = pb_put_run_bounds(lab, &s.sgd, kappa);
     pb_put_exact(lab, "eta_t", pb_step_size(&s.sgd.schedule, t));
     pb_admit(lab);
 
     s.on_S = record_for(lab, &s.sgd, true);
     s.on_neighbour = record_for(lab, &s.sgd, false);
     s.positions = n <= ALL_POSITIONS ? n : 1;
-    const double furthest = 4 * s.course.R * s.course.R, B = s.course.B;
+    const double furthest = 4 * s.bounds.R * s.bounds.R, B = s.bounds.B;
     pb_estimate(lab, &(pb_trial){
                          .run = replace_each,
                          .context = &s,
-                         .cost = 300 + 15 * (double)n + (double)(s.positions + 2) * s.course.cost,
+                         .cost = 300 + 15 * (double)n + (double)(s.positions + 2) * s.bounds.cost,
                          .outputs = {pb_mean_of("a_next", 0, furthest),
                                      pb_mean_of("a_t", 0, t > 1 ? furthest : 0),
                                      pb_mean_of("growth", t > 1 ? -furthest : 0, furthest),
                                      pb_mean_of("F_t", 0, B),
-                                     pb_mean_of("sum_eta2_F", 0, s.course.sum_eta2 * B)},
+                                     pb_mean_of("sum_eta2_F", 0, s.bounds.sum_eta2 * B)},
                      });
 }
 
@@ -119,7 +119,7 @@ const pb_measure pb_measure_stability = {
                PB_SIZED_FIELD(PB_COUNT, "n", "the size of S", 2, 3, 64),
                PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 2, 128), PB_STEPS_FIELD},
     .quantities =
-        {PB_COURSE_QUANTITIES,
+        {PB_RUN_QUANTITIES,
          {"eta_t", "the last step size"},
          {"a_t", "(1/n) sum_i E |w_t - w_t^(i)|^2, where w^(i) is the run with z_i drawn afresh"},
          {"a_next",

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/overclaim.h"
+#include "theorems/measure/gap_certificate.h"
 
 void pb_count_gradients(void *localizer, double *gradient, const double *w, const pb_point *z,
                         const pb_point *z2)
@@ -148,8 +148,8 @@ static void measure_risk(pb_lab *lab)
     for (size_t a = 0; a < g.on_S.H.S.n; a++)
         g.counts[a] = (a + 2) % 4;
     pb_minimiser_set_counts(&g.on_S, g.counts);
-    const pb_interval on_population = pb_overclaim(lab, &g.on_population),
-                      on_S = pb_overclaim(lab, &g.on_S);
+    const pb_interval on_population = pb_certificate_shortfall(lab, &g.on_population),
+                      on_S = pb_certificate_shortfall(lab, &g.on_S);
     pb_put_interval(lab, "overclaim",
                     pb_about(fmax(on_population.value, on_S.value),
                              fmax(on_population.rounding, on_S.rounding)));

@@ -3,7 +3,7 @@
 #define PB_STAGE_H
 
 #include "core/solver/localized.h"
-#include "theorems/measure/constants.h"
+#include "theorems/quantities/constants.h"
 
 extern const pb_measure pb_measure_stage_accuracy; /* how near SGD comes to argmin H */
 extern const pb_measure pb_measure_stage_risk;     /* how good argmin H is on the population */

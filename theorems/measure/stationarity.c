@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/atom_pairs.h"
-#include "theorems/measure/course.h"
 #include "theorems/measure/deviation.h"
-#include "theorems/measure/population.h"
+#include "theorems/quantities/atom_pairs.h"
+#include "theorems/quantities/population.h"
+#include "theorems/quantities/run_bounds.h"
 
 enum {
     RUNGS = 4,
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     pb_lab *lab;
     pb_sgd sgd;
-    pb_course course;
+    pb_run_bounds bounds;
     pb_sampler sampler;
     pb_atom_pairs pairs;
     size_t T;
@@ -69,7 +69,7 @@ static void summarise(pb_interval *out, const runner *r)
 {
     const pb_model *model = &r->sgd.model;
     const pb_gradients *G = &r->pairs.G;
-    const double kappa = r->course.kappa, R = r->seen.radius, T = (double)r->T;
+    const double kappa = r->bounds.kappa, R = r->seen.radius, T = (double)r->T;
     const double looks = T / (double)r->stride, size = pb_constants_on(model, kappa, R).G;
     const double error = 2 * pb_gradient_rounding(model, kappa, R) + r->pairs.error * size +
                          pb_rounding(size, 256 + 16 * (double)(G->groups + G->dimension));
@@ -98,7 +98,7 @@ static double cost_of(const runner *r)
     const pb_gradients *G = &r->pairs.G;
     const double atoms = (double)r->pairs.population.atoms.n, T = (double)r->T;
     const double look = 40 + (double)G->groups * (35 + (double)(G->dimension + 2 * G->rank) / 2);
-    return 400 + (double)r->sampler.S.n * (12 + atoms) + 2 * atoms * atoms + r->course.cost +
+    return 400 + (double)r->sampler.S.n * (12 + atoms) + 2 * atoms * atoms + r->bounds.cost +
            T * (10 + (double)G->dimension / 2 + look / (double)r->stride);
 }
 
@@ -111,12 +111,12 @@ static runner runner_for(pb_lab *lab, size_t scale)
                      .schedule = {.eta = pb_get(lab, "eta") / sqrt((double)scale)},
                      .updates = r.T - 1,
                      .observe = observe};
-    r.course = pb_put_course(lab, &r.sgd, pb_kappa_of(lab, &r.sgd.model, &population.atoms));
+    r.bounds = pb_put_run_bounds(lab, &r.sgd, pb_kappa_of(lab, &r.sgd.model, &population.atoms));
     pb_admit(lab);
 
     r.sampler = pb_sampler_for(lab, &population, scale * pb_count(lab, "n"));
     r.sgd.S = r.sampler.S;
-    r.pairs = pb_atom_pairs_of(lab, &r.sgd.model, &population, r.course.R);
+    r.pairs = pb_atom_pairs_of(lab, &r.sgd.model, &population, r.bounds.R);
     r.weight_in_S = pb_vector(lab, r.pairs.G.groups);
     r.w = pb_vector(lab, r.pairs.G.dimension);
     r.grad_F = pb_vector(lab, r.pairs.G.rank);
@@ -154,7 +154,7 @@ static void measure_runs(pb_lab *lab)
 const pb_measure pb_measure_stationarity = {
     .name = "stationarity",
     .fields = {FIELDS},
-    .quantities = {PB_COURSE_QUANTITIES,
+    .quantities = {PB_RUN_QUANTITIES,
                    {"A_T", "the mean of |grad F(w_t)|^2 over t = 1..T"},
                    {"A_S", "the mean of |grad F_S(w_t)|^2 over t = 1..T"},
                    {"deviation", "the largest |grad F(w_t) - grad F_S(w_t)| over t = 1..T"}},
@@ -191,7 +191,7 @@ static void measure_tail(pb_lab *lab)
 const pb_measure pb_measure_stationarity_tail = {
     .name = "tail of stationarity",
     .fields = {FIELDS, PB_LARGE_DELTA_FIELD},
-    .quantities = {PB_COURSE_QUANTITIES,
+    .quantities = {PB_RUN_QUANTITIES,
                    {"m", "the number of disjoint pairs in S, floor(n/2)"},
                    {"Q", "2 b/(eta T) + L eta G^2 + 2 G^2 ln(3/delta)/T"},
                    {"R_T", "eta T sqrt(Q) + 2 eta G sqrt(2 T ln(6/delta))"},
@@ -224,7 +224,7 @@ const pb_measure pb_measure_stationarity_rate = {
     .name = "rate of stationarity",
     .fields = {FIELDS},
     .quantities =
-        {PB_COURSE_QUANTITIES,
+        {PB_RUN_QUANTITIES,
          {"A_T", "the mean of |grad F(w_t)|^2 over t = 1..T and over the runs"},
          {"radius", "the mean over the runs of the largest |w_t|"},
          {"A_slope",

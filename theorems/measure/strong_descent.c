@@ -1,6 +1,6 @@
 #include "theorems/measure/strong_descent.h"
 
-#include "theorems/measure/training.h"
+#include "theorems/measure/sgd_risk.h"
 
 enum {
     RUNGS = 4,
@@ -41,7 +41,7 @@ static void measure_tail(pb_lab *lab)
     pb_estimate(lab, &(pb_trial){average_error, &run, run.cost, {error}});
 }
 
-/* The course of the longest run covers the shorter ones. */
+/* The bounds of the longest run covers the shorter ones. */
 static void measure_rate(pb_lab *lab)
 {
     const size_t t = pb_count(lab, "t");

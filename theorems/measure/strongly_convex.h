@@ -2,7 +2,7 @@
 #ifndef PB_STRONGLY_CONVEX_H
 #define PB_STRONGLY_CONVEX_H
 
-#include "theorems/measure/minimiser.h"
+#include "theorems/quantities/minimiser.h"
 
 extern const pb_measure pb_measure_minimiser_risk; /* A(S) is w_S = argmin F_S */
 extern const pb_measure pb_measure_near_minimiser; /* A(S) is affine in w_S */

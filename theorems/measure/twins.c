@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/course.h"
+#include "theorems/quantities/run_bounds.h"
 
 pb_twins pb_twins_of(pb_lab *lab)
 {
@@ -160,7 +160,7 @@ const pb_measure pb_measure_twin_paths = {
 typedef struct {
     pb_lab *lab;
     pb_twins twins;
-    pb_course run;
+    pb_run_bounds run;
     double *last[2];
 } endpoint;
 
@@ -180,7 +180,7 @@ static endpoint admit_endpoint(pb_lab *lab)
     pb_put_exact(lab, "n", (double)sgd->S.n);
     pb_admit(lab);
 
-    e.run = pb_course_of(lab, sgd, e.twins.kappa);
+    e.run = pb_run_bounds_of(lab, sgd, e.twins.kappa);
     for (size_t k = 0; k < 2; k++)
         e.last[k] = pb_vector(lab, pb_dimension(&sgd->model));
     return e;

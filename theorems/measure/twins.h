@@ -2,7 +2,7 @@
 #ifndef PB_TWINS_H
 #define PB_TWINS_H
 
-#include "theorems/measure/constants.h"
+#include "theorems/quantities/constants.h"
 
 extern const pb_measure pb_measure_twin_steps; /* judged at every step of every path */
 extern const pb_measure pb_measure_twin_paths; /* the same, from 0 and with a constant step */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/gradients.h"
+#include "theorems/quantities/gradients.h"
 
 typedef struct {
     size_t m, dimension;

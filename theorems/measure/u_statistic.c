@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "theorems/measure/inputs.h"
+#include "theorems/quantities/inputs.h"
 
 pb_sign_kernel pb_sign_kernel_of(pb_lab *lab)
 {

@@ -3,7 +3,7 @@
 #ifndef PB_RUN_SUPPORT_H
 #define PB_RUN_SUPPORT_H
 
-#include "theorems/measure/constants.h"
+#include "theorems/quantities/constants.h"
 
 enum {
     PB_MAX_SEQUENCES = 2000
