@@ -19,10 +19,10 @@
 #include "theorems/measure/constants.h"
 #include "theorems/measure/inputs.h"
 #include "theorems/measure/one_pair.h"
+#include "theorems/measure/population.h"
 #include "theorems/measure/stability.h"
 #include "theorems/measure/twins.h"
 #include "theorems/plugin.h"
-#include "theorems/quantities/population.h"
 #include "theorems/registry.h"
 
 #endif
