@@ -295,14 +295,6 @@ static pb_status read_row(pb_reader *reader, const char *p, pb_error *error)
     return status;
 }
 
-/* Files that were joined carry a byte-order mark at the start of each. */
-static const char *skip_marks(const char *p)
-{
-    while (*p == '\xef' && strncmp(p, "\xef\xbb\xbf", 3) == 0)
-        p += 3;
-    return skip_blanks(p);
-}
-
 pb_status pb_reader_next(pb_reader *reader, const pb_point **row, pb_error *error)
 {
     char *line = NULL;
@@ -310,9 +302,9 @@ pb_status pb_reader_next(pb_reader *reader, const pb_point **row, pb_error *erro
     do {
         reader->line++;
         status = pb_lines_next(reader->lines, &line, error);
-    } while (status == PB_OK && line && ends_row(skip_marks(line)));
+    } while (status == PB_OK && line && ends_row(skip_blanks(line)));
     if (status == PB_OK && line)
-        status = read_row(reader, skip_marks(line), error);
+        status = read_row(reader, skip_blanks(line), error);
     *row = status == PB_OK && line ? &reader->row : NULL;
     if (status == PB_OK)
         return PB_OK;

@@ -140,7 +140,7 @@ static pb_status read_more(pb_lines *lines, pb_error *error)
     return status == PB_OK ? convert(lines, error) : status;
 }
 
-pb_status pb_lines_next(pb_lines *lines, char **line, pb_error *error)
+static pb_status next_line(pb_lines *lines, char **line, pb_error *error)
 {
     for (size_t length = 0;;) {
         if (lines->after_cr && lines->start < lines->size) {
@@ -167,4 +167,57 @@ pb_status pb_lines_next(pb_lines *lines, char **line, pb_error *error)
         if (status != PB_OK)
             return status;
     }
+}
+
+/* Files that were joined carry a byte-order mark at the start of each. */
+pb_status pb_lines_next(pb_lines *lines, char **line, pb_error *error)
+{
+    const pb_status status = next_line(lines, line, error);
+    while (status == PB_OK && *line && **line == '\xef' && strncmp(*line, "\xef\xbb\xbf", 3) == 0)
+        *line += 3;
+    return status;
+}
+
+/* ---- a whole file ---- */
+
+static pb_status copy_lines(FILE *to, pb_lines *lines, const char *path, size_t most_bytes,
+                            pb_error *error)
+{
+    for (size_t number = 1, size = 0;; number++) {
+        char *line = NULL;
+        pb_error cause;
+        const pb_status status = pb_lines_next(lines, &line, &cause);
+        if (status != PB_OK)
+            return pb_fail(error, status, "%s:%zu: %s", path, number, cause.message);
+        if (!line)
+            return PB_OK;
+        size += strlen(line) + 1;
+        if (size > most_bytes)
+            return pb_fail(error, PB_BAD_INPUT, "%s: the text is past the limit of %g MiB", path,
+                           (double)most_bytes / (1 << 20));
+        if (fprintf(to, "%s\n", line) < 0)
+            return pb_fail_within(error, pb_out_of_memory(error), path);
+    }
+}
+
+pb_status pb_read_text(char **text, const char *path, size_t most_bytes, pb_error *error)
+{
+    *text = NULL;
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file)
+        return pb_fail(error, PB_BAD_INPUT, "%s: %s", path, strerror(errno));
+    size_t size = 0;
+    pb_lines *lines = pb_lines_open(file);
+    FILE *copy = lines ? open_memstream(text, &size) : NULL;
+    pb_status status = copy ? copy_lines(copy, lines, path, most_bytes, error) : PB_OK;
+    if ((!copy || fclose(copy) != 0 || !*text) && status == PB_OK)
+        status = pb_fail_within(error, pb_out_of_memory(error), path);
+    pb_lines_close(lines);
+    if (file != stdin)
+        fclose(file);
+    if (status != PB_OK) {
+        free(*text);
+        *text = NULL;
+    }
+    return status;
 }

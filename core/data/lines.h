@@ -16,7 +16,12 @@ typedef struct pb_lines pb_lines;
 pb_lines *pb_lines_open(FILE *file);
 void pb_lines_close(pb_lines *lines);
 
-/* The next line as a string without its line end, valid until the next call; NULL at the end. */
+/* The next line as a string without its line end or a byte-order mark, valid until the next call;
+ * NULL at the end. */
 pb_status pb_lines_next(pb_lines *lines, char **line, pb_error *error);
+
+/* The whole text of a file, or of standard input for "-", with "\n" after each line. It is for
+ * free(), and NULL on failure. A message starts with the path. */
+pb_status pb_read_text(char **text, const char *path, size_t most_bytes, pb_error *error);
 
 #endif

@@ -175,10 +175,8 @@ static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_err
 pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size,
                              pb_claim_finder *find, pb_error *error)
 {
-    const size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     json_error_t fault;
-    *file = (pb_case_file){
-        .document = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault)};
+    *file = (pb_case_file){.document = json_loadb(text, size, JSON_REJECT_DUPLICATES, &fault)};
     if (!file->document)
         return pb_fail(error, PB_BAD_INPUT, "line %d: not valid JSON: %s", fault.line, fault.text);
     const pb_status status = read_document(file, find, error);

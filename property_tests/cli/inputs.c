@@ -1,9 +1,9 @@
 #include "property_tests/cli/inputs.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <zlib.h>
+
+#include "core/data/lines.h"
 
 #define MAX_RESULT_BYTES ((size_t)1 << 28)
 
@@ -89,33 +89,13 @@ json_t *pb_describe_data(const pb_dataset *data, const char *path)
 
 /* ---- other files ---- */
 
-char *pb_read_file(const char *path, size_t limit, size_t *size)
-{
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    char *text = NULL;
-    *size = 0;
-    if (!file)
-        pb_refuse("%s: %s", path, strerror(errno));
-    for (size_t room = 1 << 16; !text || !feof(file); room *= 2) {
-        text = pb_require_memory(realloc(text, room + 1));
-        *size += fread(text + *size, 1, room - *size, file);
-        text[*size] = 0;
-        if (ferror(file))
-            pb_refuse("%s: %s", path, strerror(errno));
-        if (*size >= limit)
-            pb_refuse("%s: the file is past the limit of %zu MiB", path, limit >> 20U);
-    }
-    if (file != stdin)
-        fclose(file);
-    return text;
-}
-
 json_t *pb_read_result(const char *path)
 {
-    size_t size = 0;
+    char *text = NULL;
+    pb_error error;
     json_error_t fault;
-    char *text = pb_read_file(path, MAX_RESULT_BYTES, &size);
-    json_t *document = json_loadb(text, size, JSON_REJECT_DUPLICATES, &fault);
+    pb_require(pb_read_text(&text, path, MAX_RESULT_BYTES, &error), &error);
+    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
     free(text);
     if (!document)
         pb_refuse("%s:%d: not valid JSON: %s", path, fault.line, fault.text);

@@ -24,8 +24,7 @@ pb_classes pb_require_classes(const pb_dataset *data, const char *path, bool bin
 /* {"name", "rows", "features", "digest"}: what tells a resumed run or a shard of other data. */
 json_t *pb_describe_data(const pb_dataset *data, const char *path);
 
-/* The whole of a file, or of standard input for "-", for free(). */
-char *pb_read_file(const char *path, size_t limit, size_t *size);
+/* A JSON document of the format that this version reads. */
 json_t *pb_read_result(const char *path);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/data/lines.h"
 #include "property_tests/cli/catalogue.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/inputs.h"
@@ -74,9 +75,9 @@ static pb_exit replay(const pb_arguments *args)
     static pb_question q;
     attempt.budget = (pb_budget){.key = pb_flag_seed(args), .level = PB_FALSE_ALARM};
     pb_error error;
-    size_t size = 0;
-    char *text = pb_read_file(path, PB_MAX_CASE_FILE_BYTES, &size);
-    pb_status status = pb_case_file_parse(&file, text, size, pb_find_claim, &error);
+    char *text = NULL;
+    pb_require(pb_read_text(&text, path, PB_MAX_CASE_FILE_BYTES, &error), &error);
+    pb_status status = pb_case_file_parse(&file, text, strlen(text), pb_find_claim, &error);
     free(text);
     notice_unknown_keys(file.document, path);
     if (status == PB_OK)

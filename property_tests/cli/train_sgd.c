@@ -52,8 +52,7 @@ static size_t read_pairs(pb_pair **pairs, const char *path, size_t n)
             *pairs = pb_require_memory(realloc(*pairs, (room = 2 * room + 1024) * sizeof **pairs));
         if (!line)
             break;
-        count += read_pair(*pairs + count, line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0),
-                           where, n);
+        count += read_pair(*pairs + count, line, where, n);
     }
     pb_lines_close(lines);
     fclose(file);

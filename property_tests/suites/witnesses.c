@@ -135,5 +135,6 @@ Test(witnesses, a_bad_case_file_is_refused_with_its_cause)
     };
     for (size_t k = 0; k < PB_LENGTH(bad); k++)
         expect_refusal(replay_changed(bad[k][0]), bad[k][1]);
-    expect_refusal(shell("pairbound replay /dev/zero"), "limit of 64 MiB");
+    expect_refusal(shell("pairbound replay /dev/zero"), "not text");
+    expect_refusal(shell("pairbound replay <(yes \"$(printf %%999s)\")"), "limit of 64 MiB");
 }
