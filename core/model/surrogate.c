@@ -97,6 +97,27 @@ static double sigmoid_curvature_bound(double r)
     return 1 / (6 * sqrt(3)); /* the largest value of p (1 - p)(1 - 2p) */
 }
 
+static double huber(double u)
+{
+    const double r = hinge(u);
+    return r <= 1 ? r * r / 2 : r - 0.5;
+}
+
+static double huber_slope(double u)
+{
+    return u < 0 ? -1 : -hinge(u);
+}
+
+static double squared_hinge(double u)
+{
+    return hinge(u) * hinge(u);
+}
+
+static double squared_hinge_slope(double u)
+{
+    return -2 * hinge(u);
+}
+
 static const pb_surrogate surrogates[] = {
     {"logistic", "ln(1 + exp(-u))", logistic, logistic_slope, s, quarter, .convex = true},
     {"hinge", "max(0, 1 - u)", hinge, hinge_slope, one, unbounded, .convex = true},
@@ -105,6 +126,10 @@ static const pb_surrogate surrogates[] = {
     {"exponential", "exp(-u)", exponential, exponential_slope, exp, exp, .convex = true},
     {"sigmoid", "1/(1 + exp(u))", sigmoid, sigmoid_slope, quarter, sigmoid_curvature_bound,
      .convex = false},
+    {"huber", "r^2/2 if r <= 1, else r - 1/2, for r = max(0, 1 - u)", huber, huber_slope, one, one,
+     .convex = true},
+    {"squared-hinge", "max(0, 1 - u)^2", squared_hinge, squared_hinge_slope, squared_slope_bound,
+     two, .convex = true},
 };
 
 const pb_surrogate *pb_surrogate_at(size_t k)

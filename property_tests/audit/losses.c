@@ -112,23 +112,27 @@ static void compare_with_definition(pb_audit *a, probe *p)
         accuse_gradient(a, p, &r, where);
 }
 
-/* A central difference along w[0]. Its error is a third derivative times h^2, plus rounding over h.
- */
+/* A central difference along w[0]. Its error is rounding over h, plus what the definition's own
+ * quotient errs by, which is of order h where the second derivative jumps. */
 static void compare_with_itself(pb_audit *a, probe *p)
 {
     const double h = 1.0 / 64, w0 = p->w[0];
-    double ends[2][1 + MOST_WEIGHTS];
-    if (define_at(p, p->w).from_kink < 8 * h)
+    const reference r = define_at(p, p->w);
+    double ends[2][1 + MOST_WEIGHTS], defined[2];
+    if (r.from_kink < 8 * h)
         return;
     for (size_t side = 0; side < 2; side++) {
         p->w[0] = w0 + (side ? h : -h);
+        defined[side] = define_at(p, p->w).value;
         if (!pb_ask_loss(a, ends[side], &p->model, p->w, p->z))
             return;
     }
     p->w[0] = w0;
     const double quotient = (ends[1][0] - ends[0][0]) / (2 * h);
+    const double truncation = fabs((defined[1] - defined[0]) / (2 * h) - r.gradient[0]);
     if (pb_ask_loss(a, p->given, &p->model, p->w, p->z) &&
-        !(fabs(quotient - p->given[1]) <= 2e-3 * (1 + fabs(p->given[0]) + fabs(quotient))))
+        !(fabs(quotient - p->given[1]) <=
+          truncation + 2e-3 * (1 + fabs(p->given[0]) + fabs(quotient))))
         pb_accuse(a,
                   "the gradient is that of another function than the value: along w[0] it is %.6g, "
                   "but the value changes at the rate %.6g (%s, %s)",

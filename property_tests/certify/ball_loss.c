@@ -16,6 +16,10 @@ static const struct surrogate {
     {"exponential", "exp(-u)", "-exp(-u)", "exp(u)", "exp(u)", "inf", "inf", "1"},
     {"sigmoid", "1/(1 + exp(u))", "-1/(2 + exp(u) + exp(-u))", "1/4", "1/sqrt(108)", "1/4",
      "1/sqrt(108)", "0"},
+    {"huber", "max(0, 1 - max(u, 0))*max(0, 1 - max(u, 0))/2 + max(0, -u)",
+     "max(-1, min(0, u - 1))", "1", "1", "1", "1", "1"},
+    {"squared-hinge", "max(0, 1 - u)*max(0, 1 - u)", "2*min(0, u - 1)", "2*(1 + u)", "2", "inf",
+     "2", "1"},
 };
 
 static const struct surrogate *surrogate_named(const char *name)

@@ -33,6 +33,8 @@ const pb_surrogate *pb_flag_loss(const pb_arguments *args, const char *otherwise
     const char *names[MOST_NAMES + 1] = {0};
     for (size_t k = 0; k < MOST_NAMES && pb_surrogate_at(k); k++)
         names[k] = pb_surrogate_at(k)->name;
+    if (strcmp(pb_flag_text(args, "loss", ""), "squared_hinge") == 0) /* scikit-learn's spelling */
+        return pb_surrogate_named("squared-hinge");
     if (pb_flag_given(args, "loss"))
         return pb_surrogate_at(pb_flag_choice(args, "loss", names, 0));
     return otherwise ? pb_surrogate_named(otherwise) : NULL;

@@ -236,7 +236,8 @@ static const pb_flag flags[] = {
      "gap), or the online learners olp and oam"},
     {"task", "TASK", "auc (the default), auc-signed (that of olp), ranking, metric or mkl"},
     {"loss", "LOSS",
-     "logistic (the default), hinge (that of olp and oam), squared, exponential or sigmoid"},
+     "logistic (the default), hinge (that of olp and oam), squared, squared-hinge, huber, "
+     "exponential or sigmoid"},
     {"ridge", "SIGMA", "add (SIGMA/2)|w|^2 to every pair's loss (0)"},
     {0},
 };

@@ -58,6 +58,20 @@ Test(core_model, the_hinge_is_flat_from_its_kink_on)
     cr_expect(g->value(1) == 0 && g->slope(1) == 0);
 }
 
+Test(core_model, the_smoothed_hinges_have_their_pieces_and_their_sharpest_bounds)
+{
+    const pb_surrogate *huber = pb_surrogate_named("huber"),
+                       *square = pb_surrogate_named("squared-hinge");
+    cr_expect(huber->value(-0.5) == 1 && huber->slope(-0.5) == -1);
+    cr_expect(huber->value(0.5) == 0.125 && huber->slope(0.5) == -0.5);
+    cr_expect(huber->value(1.5) == 0 && huber->slope(1.5) == 0);
+    cr_expect(huber->slope_bound(3) == 1 && huber->curvature_bound(3) == 1);
+    cr_expect(square->value(-2) == 9 && square->slope(-2) == -6);
+    cr_expect(square->value(1.5) == 0 && square->slope(1.5) == 0);
+    cr_expect(square->slope_bound(3) == 8 && square->curvature_bound(3) == 2);
+    cr_expect(huber->convex && square->convex && !huber->quadratic && !square->quadratic);
+}
+
 Test(core_model, the_logistic_loss_does_not_overflow)
 {
     const pb_surrogate *g = pb_surrogate_named("logistic");

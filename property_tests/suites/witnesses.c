@@ -33,6 +33,8 @@ Test(witnesses, a_false_bound_gets_a_small_certified_witness_that_replays)
                                            "lei.e1 --bound 0.9*rhs --cold",
                                            "lei.thm3.step --bound 0.9*rhs --line hit",
                                            "lei.b1 --bound 0.5*rhs --task metric --loss sigmoid",
+                                           "lei.b1 --bound 0.5*rhs --task auc --loss huber",
+                                           "lei.b1 --bound 0.5*rhs --task auc --loss squared_hinge",
                                            "lei.h2.step --bound 0.9*rhs",
                                            "lei.h7.sharp --bound 0.9*rhs",
                                            "lei.h5.printed --cold",

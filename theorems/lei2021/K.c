@@ -19,7 +19,8 @@ static const pb_instance kink = {"a tie, and a margin on the kink", tied, .loss 
 PB_CLAIM(lei_K) = {
     .id = "lei.K",
     .title = "The losses and their constants",
-    .source = "Lei, Liu and Ying (2021), section K; the constants and the sigmoid are ours",
+    .source = "Lei, Liu and Ying (2021), section K; the constants, the sigmoid and the smoothed "
+              "hinges are ours",
     .statement = "For every task and surrogate, the value, the gradient, the risk and the AUC are "
                  "those of the definition, the gradient matches finite differences, and G, L, B, b "
                  "and b' are bounds.",

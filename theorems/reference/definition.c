@@ -25,6 +25,12 @@ static tangent surrogate(const char *name, long double u)
         return (tangent){expl(-u), -expl(-u)};
     if (is(name, "sigmoid"))
         return (tangent){1 / (1 + expl(u)), -1 / (2 + 2 * coshl(u))};
+    if (is(name, "huber"))
+        return u < 0   ? (tangent){0.5L - u, -1}
+               : u < 1 ? (tangent){(u - 1) * (u - 1) / 2, u - 1}
+                       : (tangent){0, 0};
+    if (is(name, "squared-hinge"))
+        return u < 1 ? (tangent){(u - 1) * (u - 1), 2 * (u - 1)} : (tangent){0, 0};
     return (tangent){NAN, NAN};
 }
 

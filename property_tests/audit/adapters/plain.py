@@ -17,6 +17,11 @@ def surrogate(loss: str, u: float) -> tuple[float, float]:
         return max(0.0, 1 - u), -1.0 if u < 1 else 0.0
     if loss == "squared":
         return (1 - u) ** 2, -2 * (1 - u)
+    r = max(0.0, 1 - u)
+    if loss == "squared-hinge":
+        return r * r, -2 * r
+    if loss == "huber":
+        return r * r / 2 if r <= 1 else r - 0.5, -min(r, 1.0)
     e = math.exp(-abs(u))
     return max(-u, 0) + math.log1p(e), -(e if u > 0 else 1) / (1 + e)
 
@@ -76,7 +81,7 @@ OPS: dict[str, Callable[[Message], Message]] = {
         "name": "plain Python",
         "ops": ["loss", "pairs", "train", "buffer"],
         "tasks": ["auc", "ranking"],
-        "losses": ["logistic", "hinge", "squared"],
+        "losses": ["logistic", "hinge", "squared", "squared-hinge", "huber"],
         "policies": ["fifo", "rs", "rsx"],
     },
     "loss": lambda r: pair_loss(r, r["w"], r["x"], r["y"], r["x2"], r["y2"]),
