@@ -52,7 +52,7 @@ struct pb_bytes {
     FILE *file;
     const codec *active; /* the stream being decoded */
     const codec *last;   /* the stream before it */
-    bool plain;
+    bool plain, started;
     decoder state;
     flow f;
     size_t packed, unpacked; /* bytes so far */
@@ -137,6 +137,8 @@ static const codec codecs[] = {
     {"xz", "\xfd\x37zXZ", 5, xz_start, xz_decode, xz_stop},
     {"zip", "PK\x03\x04", 4, NULL, NULL, NULL},
     {"zstd", "\x28\xb5\x2f\xfd", 4, NULL, NULL, NULL},
+    {"7z", "7z\xbc\xaf\x27\x1c", 6, NULL, NULL, NULL},
+    {"rar", "Rar!\x1a\x07", 6, NULL, NULL, NULL},
 };
 
 pb_bytes *pb_bytes_open(FILE *file)
@@ -225,6 +227,12 @@ static void pass_through(pb_bytes *bytes)
     advance(f, f->in_left, f->out_left - fread(f->out, 1, f->out_left, bytes->file));
 }
 
+/* A tar archive starts with a name and a zero byte, and has its mark at byte 257. */
+static bool is_tar(const char *start, size_t size)
+{
+    return size >= 262 && memchr(start, 0, 257) && memcmp(start + 257, "ustar", 5) == 0;
+}
+
 pb_status pb_bytes_read(pb_bytes *bytes, char *to, size_t capacity, size_t *count, pb_error *error)
 {
     pb_status status = PB_OK;
@@ -237,5 +245,8 @@ pb_status pb_bytes_read(pb_bytes *bytes, char *to, size_t capacity, size_t *coun
     *count = capacity - bytes->f.out_left;
     if (ferror(bytes->file))
         return pb_fail(error, PB_BAD_INPUT, "cannot read: %s", strerror(errno));
+    if (!bytes->started && is_tar(to, *count))
+        return pb_fail(error, PB_BAD_INPUT, "a tar archive; unpack it first");
+    bytes->started = true;
     return status;
 }

@@ -149,6 +149,8 @@ static inline const char *read_index(const char *token, uint32_t *index, pb_erro
 
 static const char *value_fault(const char *start, const char *end, double value)
 {
+    if (end > start && *end == ':' && start[-1] == ':')
+        return "an entry has three parts, as in LIBFFM's field:index:value; expected index:value";
     if (ends_row(start) || (end > start && *end == ':'))
         return "value is missing";
     if (*end == ',')

@@ -176,7 +176,9 @@ pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size,
                              pb_claim_finder *find, pb_error *error)
 {
     json_error_t fault;
-    *file = (pb_case_file){.document = json_loadb(text, size, JSON_REJECT_DUPLICATES, &fault)};
+    const size_t flags =
+        JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL; /* so 1e20 may be spelt out */
+    *file = (pb_case_file){.document = json_loadb(text, size, flags, &fault)};
     if (!file->document)
         return pb_fail(error, PB_BAD_INPUT, "line %d: not valid JSON: %s", fault.line, fault.text);
     const pb_status status = read_document(file, find, error);

@@ -48,11 +48,14 @@ static void print_result(const json_t *document, const pb_case_file *file)
     json_t *record = pb_claim_record(file->claim);
     pb_write_sides(stdout, document, record, file->bound ? file->bound : "");
     json_decref(record);
-    json_array_foreach (json_array_size(lines) > 1 ? lines : NULL, k, line)
+    json_array_foreach (json_array_size(lines) > 1 ? lines : NULL, k, line) {
+        const double lhs = pb_json_get_number(line, "lhs"), rhs = pb_json_get_number(line, "rhs");
+        const int digits =
+            pb_json_is(line, "verdict", "violated") ? pb_digits_apart(lhs, rhs, 9) : 9;
         printf("  %-8s %-14s %-12s lhs %-16s rhs %s\n", k ? "" : "lines",
                pb_json_get_text(line, "name"), pb_json_get_text(line, "verdict"),
-               pb_figure_of(pb_json_get_number(line, "lhs"), 9).text,
-               pb_figure_of(pb_json_get_number(line, "rhs"), 9).text);
+               pb_figure_of(lhs, digits).text, pb_figure_of(rhs, digits).text);
+    }
 }
 
 static void notice_unknown_keys(json_t *document, const char *path)
@@ -89,6 +92,10 @@ static pb_exit replay(const pb_arguments *args)
                   "solver can show any slope");
     if (status != PB_OK)
         pb_quit(pb_fail_within(&error, status, path), &error);
+
+    if (json_object_get(file.document, "expected") &&
+        pb_compare_with_expected(&attempt.outcome, &q, file.document, &error) != PB_OK)
+        pb_attempt_fail(&attempt, error.message);
 
     const pb_certificate certificate =
         attempt.outcome.verdict == PB_VIOLATED ? pb_recheck(&attempt, &q) : (pb_certificate){0};

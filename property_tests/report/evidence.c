@@ -4,12 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/numeric/status.h"
+#include "core/numeric/vector.h"
 #include "property_tests/report/text.h"
 #include "property_tests/report/verdicts.h"
 
 enum {
-    MOST_SHOWN = 12
-}; /* points of a set, or numbers of a vector */
+    MOST_SHOWN = 12, /* points of a set, or numbers of a vector */
+    DIGITS = 9       /* or more, where two numbers would look alike */
+};
 
 static const json_t *named(const json_t *array, const char *name)
 {
@@ -32,9 +35,16 @@ bool pb_mentions(const char *formula, const char *name)
     return false;
 }
 
-static void write_side(FILE *file, const char *label, double value, const char *formula)
+static int digits_between(const json_t *sides, const char *key, const char *other, int least)
 {
-    fprintf(file, "  %-8s %-18s ", label, pb_figure_of(value, 12).text);
+    return pb_digits_apart(pb_json_get_number(sides, key), pb_json_get_number(sides, other), least);
+}
+
+static void write_side(FILE *file, const json_t *sides, const char *side, const char *formula)
+{
+    const int digits = digits_between(sides, "lhs", "rhs", 12);
+    fprintf(file, "  %-8s %-18s ", side,
+            pb_figure_of(pb_json_get_number(sides, side), digits).text);
     pb_write_wrapped(file, formula, 30, 30);
 }
 
@@ -49,7 +59,8 @@ static void write_quantities(FILE *file, const json_t *sides, const json_t *line
             strcmp(name, "step") == 0 || strcmp(name, "i") == 0 || strcmp(name, "j") == 0) {
             fputs(shown == 0 ? "  with     " : shown % 4 == 0 ? ",\n           " : ", ", file);
             pb_write_plain(file, name);
-            fprintf(file, " = %.9g", json_number_value(value));
+            fprintf(file, " = %.*g", digits_between(sides, "lhs", "rhs", DIGITS),
+                    json_number_value(value));
             shown++;
         }
     fputs(shown ? "\n" : "", file);
@@ -60,17 +71,18 @@ void pb_write_sides(FILE *file, const json_t *sides, const json_t *record, const
     const json_t *line = named(json_object_get(record, "lines"), pb_json_get_text(sides, "line")),
                  *rung;
     size_t k;
-    write_side(file, "lhs", pb_json_get_number(sides, "lhs"), pb_json_get_text(line, "lhs"));
-    write_side(file, "rhs", pb_json_get_number(sides, "rhs"),
-               *bound ? bound : pb_json_get_text(line, "rhs"));
+    write_side(file, sides, "lhs", pb_json_get_text(line, "lhs"));
+    write_side(file, sides, "rhs", *bound ? bound : pb_json_get_text(line, "rhs"));
     if (pb_mentions(bound, "rhs")) {
         fputs("  where    rhs = ", file);
         pb_write_wrapped(file, pb_json_get_text(line, "rhs"), 17, 17);
     }
     write_quantities(file, sides, line, bound);
+    const int digits = digits_between(sides, "probability", "delta", DIGITS);
     if (json_object_get(sides, "probability"))
-        fprintf(file, "  tail     P(over the threshold) = %.9g, against delta = %.9g\n",
-                pb_json_get_number(sides, "probability"), pb_json_get_number(sides, "delta"));
+        fprintf(file, "  tail     P(over the threshold) = %.*g, against delta = %.*g\n", digits,
+                pb_json_get_number(sides, "probability"), digits,
+                pb_json_get_number(sides, "delta"));
     json_array_foreach (json_object_get(sides, "ladder"), k, rung)
         fprintf(file, "  %-8s size %-8g %.6g +- %.2g\n", k ? "" : "ladder",
                 pb_json_get_number(rung, "size"), pb_json_get_number(rung, "value"),
@@ -83,30 +95,62 @@ void pb_write_sides(FILE *file, const json_t *sides, const json_t *record, const
     fputs(pb_json_get_flag(sides, "certified") ? "; certified in ball arithmetic\n" : "\n", file);
 }
 
-static void write_numbers(FILE *file, const json_t *array)
+typedef struct {
+    double x[4096];
+    size_t count;
+} shown_numbers;
+
+static void gather(shown_numbers *shown, json_t *value)
+{
+    const char *key;
+    json_t *member;
+    if (json_is_number(value) && shown->count < PB_LENGTH(shown->x))
+        shown->x[shown->count++] = json_number_value(value);
+    for (size_t k = 0; k < json_array_size(value) && k < MOST_SHOWN; k++)
+        gather(shown, json_array_get(value, k));
+    json_object_foreach (value, key, member)
+        gather(shown, member);
+}
+
+/* Enough to tell any two of the numbers apart, and to show a Unix time to the second. */
+static int digits_for(json_t *c)
+{
+    shown_numbers shown = {0};
+    int digits = DIGITS;
+    gather(&shown, c);
+    const size_t count = pb_sort_distinct(shown.x, shown.count);
+    for (size_t k = 0; k < count; k++) {
+        digits = pb_digits_apart(shown.x[k], shown.x[k] + 1, digits);
+        digits = pb_digits_apart(shown.x[k], shown.x[k ? k - 1 : 0], digits);
+    }
+    return digits;
+}
+
+static void write_numbers(FILE *file, const json_t *array, int digits)
 {
     const size_t count = json_array_size(array);
     for (size_t k = 0; k < count && k < MOST_SHOWN; k++)
-        fprintf(file, "%s%.9g", k ? ", " : "(", json_number_value(json_array_get(array, k)));
+        fprintf(file, "%s%.*g", k ? ", " : "(", digits,
+                json_number_value(json_array_get(array, k)));
     if (count > MOST_SHOWN)
         fprintf(file, ", and %zu more", count - MOST_SHOWN);
     fputs(count ? ")" : "()", file);
 }
 
-static void write_value(FILE *file, const json_t *value)
+static void write_value(FILE *file, const json_t *value, int digits)
 {
     if (json_is_object(value)) {
         fputs("x = ", file);
-        write_numbers(file, json_object_get(value, "x"));
-        fprintf(file, ", y = %.9g", pb_json_get_number(value, "y"));
+        write_numbers(file, json_object_get(value, "x"), digits);
+        fprintf(file, ", y = %.*g", digits, pb_json_get_number(value, "y"));
         if (json_object_get(value, "prob"))
-            fprintf(file, ", with probability %.9g", pb_json_get_number(value, "prob"));
+            fprintf(file, ", with probability %.*g", digits, pb_json_get_number(value, "prob"));
     } else if (json_is_array(value)) {
-        write_numbers(file, value);
+        write_numbers(file, value, digits);
     } else if (json_is_string(value)) {
         pb_write_plain(file, json_string_value(value));
     } else {
-        fprintf(file, "%.9g", json_number_value(value));
+        fprintf(file, "%.*g", digits, json_number_value(value));
     }
     fputc('\n', file);
 }
@@ -114,14 +158,15 @@ static void write_value(FILE *file, const json_t *value)
 static void write_case(FILE *file, json_t *c)
 {
     const char *key, *label = "case";
+    const int digits = digits_for(c);
     json_t *value;
     json_object_foreach (c, key, value) {
         const size_t points = json_is_object(json_array_get(value, 0)) ? json_array_size(value) : 0;
         fprintf(file, "  %-8s %-11s ", label, key);
-        write_value(file, points ? json_array_get(value, 0) : value);
+        write_value(file, points ? json_array_get(value, 0) : value, digits);
         for (size_t i = 1; i < points && i < MOST_SHOWN; i++) {
             fprintf(file, "%23s", "");
-            write_value(file, json_array_get(value, i));
+            write_value(file, json_array_get(value, i), digits);
         }
         if (points > MOST_SHOWN)
             fprintf(file, "%23sand %zu more points\n", "", points - MOST_SHOWN);

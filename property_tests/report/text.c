@@ -1,5 +1,6 @@
 #include "property_tests/report/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,6 +106,12 @@ pb_figure pb_figure_of(double x, int digits)
     if (!isnan(x))
         snprintf(figure.text, sizeof figure.text, "%.*g", digits, x);
     return figure;
+}
+
+int pb_digits_apart(double a, double b, int least)
+{
+    const double shared = ceil(log10(fmax(fabs(a), fabs(b)) / fabs(a - b)));
+    return isfinite(shared) ? (int)fmax(least, fmin(shared + 3, DBL_DECIMAL_DIG)) : least;
 }
 
 bool pb_is_terminal(FILE *file)

@@ -22,6 +22,9 @@ typedef struct {
 
 pb_figure pb_figure_of(double x, int digits);
 
+/* The significant digits, `least` or more, that show the first three of a - b. */
+int pb_digits_apart(double a, double b, int least);
+
 typedef enum {
     PB_NO_COLOUR,
     PB_BOLD,

@@ -72,8 +72,8 @@ static double measured(const pb_line_outcome *line, const pb_scope *scope, const
 
 /* The tolerance is relative, and absolute below 1. A file states its own where its source gives
  * fewer digits. */
-static pb_status compare(const pb_outcome *outcome, const pb_question *q, const json_t *document,
-                         pb_error *error)
+pb_status pb_compare_with_expected(const pb_outcome *outcome, const pb_question *q,
+                                   const json_t *document, pb_error *error)
 {
     const double tolerance = fmax(pb_json_get_number(document, "tolerance"), GOLDEN_TOLERANCE);
     json_t *expected = json_object_get(document, "expected"), *value;
@@ -85,9 +85,11 @@ static pb_status compare(const pb_outcome *outcome, const pb_question *q, const 
     json_object_foreach (expected, name, value) {
         const double golden = json_number_value(value),
                      x = measured(&outcome->line[pb_leading_line(outcome)], &q->scope, name);
+        if (!json_is_number(value))
+            return pb_fail(error, PB_FAILED, "the expected value of %.100s is not a number", name);
         if (!(fabs(x - golden) <= tolerance * fmax(fabs(golden), 1)))
-            return pb_fail(error, PB_FAILED, "%s is %.15g, but its golden value is %.15g", name, x,
-                           golden);
+            return pb_fail(error, PB_FAILED, "%s is %.15g, but its expected value is %.15g", name,
+                           x, golden);
     }
     return PB_OK;
 }
@@ -105,7 +107,7 @@ void pb_try_golden(pb_attempt *attempt, const pb_claim *claim, const pb_fixture 
     if (status == PB_OK)
         status = pb_replay(attempt, &q, &file, &error);
     if (status == PB_OK)
-        status = compare(&attempt->outcome, &q, file.document, &error);
+        status = pb_compare_with_expected(&attempt->outcome, &q, file.document, &error);
     /* A file may single out a line. The attempt goes on record with all of them. */
     const bool narrowed = status == PB_OK && (file.line || file.bound);
     pb_question_clear(&q);
