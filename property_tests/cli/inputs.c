@@ -1,6 +1,7 @@
 #include "property_tests/cli/inputs.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 #include "core/data/lines.h"
