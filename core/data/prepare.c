@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/data/columns.h"
 #include "core/numeric/vector.h"
 
 /* Divides by the largest entry, so that their squares are in range. */
@@ -26,34 +27,17 @@ void pb_normalize(double *x, size_t d)
         x[k] /= norm;
 }
 
-static void standardize_column(double *x, size_t n)
-{
-    divide_by_largest(x, n); /* a constant column becomes +-1, whose mean is exact */
-    pb_sum sum = {0};
-    for (size_t i = 0; i < n; i++)
-        pb_sum_add(&sum, x[i]);
-    const double mean = pb_sum_total(&sum) / (double)n;
-    for (size_t i = 0; i < n; i++)
-        x[i] -= mean;
-    pb_normalize(x, n);
-    pb_scale(x, sqrt((double)n), n);
-}
-
 static pb_status standardize(pb_dataset *data, pb_error *error)
 {
     const pb_status status = pb_dataset_densify(data, error);
     if (status != PB_OK)
         return pb_fail_within(error, status, "cannot standardize");
-    double *column = malloc(data->n * sizeof *column);
+    const pb_sample S = pb_dataset_sample(data);
+    pb_standardizer *column = pb_standardizers(&S);
     if (!column)
         return pb_out_of_memory(error);
-    for (size_t k = 0; k < data->d; k++) {
-        for (size_t i = 0; i < data->n; i++)
-            column[i] = data->z[i].value[k];
-        standardize_column(column, data->n);
-        for (size_t i = 0; i < data->n; i++)
-            pb_dataset_values(data, i)[k] = column[i];
-    }
+    for (size_t i = 0; i < data->n; i++)
+        pb_standardize(pb_dataset_values(data, i), column, data->d);
     free(column);
     return PB_OK;
 }

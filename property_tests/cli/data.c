@@ -1,6 +1,7 @@
 #include "core/numeric/vector.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/inputs.h"
+#include "property_tests/cli/labels.h"
 #include "property_tests/report/text.h"
 
 static json_t *describe(const pb_dataset *data)
@@ -49,6 +50,7 @@ static pb_exit run(const pb_arguments *args)
     json_t *value;
     pb_error error;
     pb_load_data(&data, pb_operand(args, 0));
+    pb_apply_positive(args, &data, pb_operand(args, 0));
     pb_require(pb_dataset_scale(&data, pb_flag_scaling(args, PB_SCALE_NONE), &error), &error);
     json_t *document = describe(&data);
     put_classes(document, &data, pb_operand(args, 0));
@@ -62,4 +64,6 @@ static pb_exit run(const pb_arguments *args)
     return PB_EXIT_OK;
 }
 
-const pb_command pb_data_command = {"data", "FILE", "describe a LIBSVM file", 1, 1, .run = run};
+static const pb_flag flags[] = {PB_POSITIVE_FLAG, {0}};
+
+const pb_command pb_data_command = {"data", "FILE", "describe a LIBSVM file", 1, 1, {flags}, run};

@@ -2,11 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/data/columns.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/inputs.h"
 #include "property_tests/cli/job.h"
+#include "property_tests/cli/labels.h"
 #include "property_tests/experiments/buffers.h"
 #include "property_tests/experiments/common.h"
+#include "property_tests/experiments/kappa.h"
 #include "property_tests/experiments/stability.h"
 #include "property_tests/report/experiments.h"
 
@@ -48,17 +51,29 @@ static json_t *make_synthetic(pb_dataset *data, const char *shape)
                      pb_json_count(data->n), "features", pb_json_count(data->d), "synthetic", true);
 }
 
+static pb_scaling scaling_of(const experiment *e)
+{
+    return pb_flag_scaling(e->args, e->stability ? PB_SCALE_UNIT : PB_SCALE_NONE);
+}
+
+/* The kernels score each row of a sparse pair by itself. This changes no x - x'. */
+static void subtract_offsets(pb_dataset *data)
+{
+    const pb_sample S = pb_dataset_sample(data);
+    pb_column_range *range = pb_require_memory(pb_column_ranges(&S));
+    for (size_t i = 0; i < S.n; i++)
+        pb_subtract_offsets(pb_dataset_values(data, i), &S.z[i], range);
+    free(range);
+}
+
 static json_t *load(const experiment *e, pb_dataset *data, const char *path)
 {
     pb_error error;
     pb_load_data(data, path);
-    const pb_classes classes = pb_require_classes(data, path, true);
+    const pb_classes classes = pb_require_classes(e->args, data, path, true);
     json_t *description = pb_describe_data(data, path);
     pb_dataset_relabel(data, &classes);
-    pb_require(
-        pb_dataset_scale(
-            data, pb_flag_scaling(e->args, e->stability ? PB_SCALE_UNIT : PB_SCALE_NONE), &error),
-        &error);
+    pb_require(pb_dataset_scale(data, scaling_of(e), &error), &error);
     return description;
 }
 
@@ -92,8 +107,11 @@ static void add_sets(experiment *e, const char *flag)
         if ((e->stability ? pb_stability_check(&S, &error)
                           : pb_buffers_check(&S, e->standardize, &error)) != PB_OK)
             pb_quit(pb_fail_within(&error, PB_BAD_INPUT, name), &error);
+        const bool unit = strcmp(flag, "data") != 0 || scaling_of(e) == PB_SCALE_UNIT;
+        if (e->stability && !unit)
+            subtract_offsets(data);
         if (e->stability)
-            pb_describe_kappa(description, &S);
+            pb_require(pb_describe_kappa(description, &S, unit, &error), &error);
     }
 }
 
@@ -123,6 +141,7 @@ static pb_exit run(experiment *e, const pb_job_kind *kind)
     pb_json_put(e->settings, "repetitions", pb_json_count(e->repetitions));
     pb_json_put(e->settings, "scale",
                 pb_json_text(pb_flag_text(e->args, "scale", e->stability ? "unit" : "recipe")));
+    pb_json_put_if_given(e->settings, "positive", pb_flag_text(e->args, "positive", NULL));
     add_sets(e, "data");
     add_sets(e, "synthetic");
     if (e->sets == 0)
@@ -204,6 +223,7 @@ static const pb_flag data_flags[] = {
     {"data", "FILE", "a LIBSVM file; may be repeated"},
     {"synthetic", "SHAPE",
      "synthetic data of ROWSxFEATURES, or ROWSxFEATURESxNONZEROS; may be repeated"},
+    PB_POSITIVE_FLAG,
     {0},
 };
 

@@ -59,20 +59,6 @@ void pb_load_data(pb_dataset *data, const char *path)
     pb_notice_reading(&data->notes, path);
 }
 
-pb_classes pb_require_classes(const pb_dataset *data, const char *path, bool binary)
-{
-    const pb_sample S = pb_dataset_sample(data);
-    pb_classes classes;
-    pb_error error;
-    const pb_status status = pb_find_classes(&classes, &S, &error);
-    if (status != PB_OK)
-        pb_quit(pb_fail_within(&error, status, path), &error);
-    if (binary && classes.labels > 2)
-        pb_notice("%s has %zu labels. On a binary task those from %g to %g are positive", path,
-                  classes.labels, classes.from, classes.to);
-    return classes;
-}
-
 static uLong add_bytes(uLong digest, const void *bytes, size_t size)
 {
     return bytes ? crc32_z(digest, bytes, size) : digest;

@@ -18,9 +18,6 @@ const pb_surrogate *pb_flag_loss(const pb_arguments *args, const char *otherwise
 void pb_load_data(pb_dataset *data, const char *path);
 void pb_notice_reading(const pb_reader_notes *notes, const char *path);
 
-/* Refuses data that no pairwise task can use, and gives notice if labels will be merged. */
-pb_classes pb_require_classes(const pb_dataset *data, const char *path, bool binary);
-
 /* {"name", "rows", "features", "digest"}: what tells a resumed run or a shard of other data. */
 json_t *pb_describe_data(const pb_dataset *data, const char *path);
 

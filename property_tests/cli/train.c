@@ -8,6 +8,7 @@
 #include "core/numeric/vector.h"
 #include "core/solver/sgd.h"
 #include "property_tests/cli/commands.h"
+#include "property_tests/cli/labels.h"
 #include "property_tests/report/text.h"
 
 /* For an exact risk. Unless phi = x - x', a pair counts a tenth of its features. */
@@ -29,7 +30,8 @@ void pb_training_load(pb_training *t)
 {
     pb_error error;
     pb_load_data(&t->data, t->path);
-    const pb_classes classes = pb_require_classes(&t->data, t->path, t->model.task->binary);
+    const pb_classes classes =
+        pb_require_classes(t->args, &t->data, t->path, t->model.task->binary);
     t->model.d = t->data.d;
     pb_require(pb_model_check(&t->model, &error), &error);
     pb_require(pb_dataset_scale(&t->data, pb_flag_scaling(t->args, PB_SCALE_NONE), &error), &error);
@@ -239,6 +241,7 @@ static const pb_flag flags[] = {
      "logistic (the default), hinge (that of olp and oam), squared, squared-hinge, huber, "
      "exponential or sigmoid"},
     {"ridge", "SIGMA", "add (SIGMA/2)|w|^2 to every pair's loss (0)"},
+    PB_POSITIVE_FLAG,
     {0},
 };
 

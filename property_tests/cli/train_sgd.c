@@ -5,32 +5,39 @@
 #include <string.h>
 
 #include "core/data/lines.h"
+#include "core/data/number.h"
 #include "core/solver/sgd.h"
 #include "property_tests/cli/train.h"
 
 #define MOST_STEPS ((size_t)1 << 48)
 #define WIDE_SPREAD 16
+#define SEPARATORS " \t,;"
+
+/* A whole number in any spelling, such as NumPy's 1.000000000000000000e+00. */
+static bool read_row_number(double *row, const char *word)
+{
+    return word && *pb_read_number(word, row) == 0 && *row == floor(*row);
+}
 
 /* False for a line with no pair on it. */
 static bool read_pair(pb_pair *pair, char *line, const char *where, size_t n)
 {
-    uint64_t row[2] = {0};
+    double i = 0, j = 0;
     char *rest = NULL;
     line[strcspn(line, "#")] = 0;
-    const char *first = strtok_r(line, " \t", &rest),
-               *second = first ? strtok_r(NULL, " \t", &rest) : NULL;
+    const char *first = strtok_r(line, SEPARATORS, &rest);
     pb_error error;
     if (!first)
         return false;
-    if (!second || strtok_r(NULL, " \t", &rest) || !pb_parse_unsigned(first, &row[0]) ||
-        !pb_parse_unsigned(second, &row[1]))
+    if (!read_row_number(&i, first) || !read_row_number(&j, strtok_r(NULL, SEPARATORS, &rest)) ||
+        strtok_r(NULL, SEPARATORS, &rest))
         pb_quit(pb_fail(&error, PB_BAD_INPUT, "%s: a line must hold two row numbers, `i j`", where),
                 &error);
-    if (row[0] >= n || row[1] >= n || row[0] == row[1])
+    if (fmin(i, j) < 0 || fmax(i, j) >= (double)n || i == j)
         pb_quit(pb_fail(&error, PB_BAD_INPUT, "%s: a pair needs two different rows from 0 to %zu",
                         where, n - 1),
                 &error);
-    *pair = (pb_pair){row[0], row[1]};
+    *pair = (pb_pair){(size_t)i, (size_t)j};
     return true;
 }
 
@@ -56,6 +63,8 @@ static size_t read_pairs(pb_pair **pairs, const char *path, size_t n)
     }
     pb_lines_close(lines);
     fclose(file);
+    if (count == 0)
+        pb_refuse("%s: the file is empty: it has no pairs", path);
     return count;
 }
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "core/numeric/vector.h"
+#include "property_tests/cli/labels.h"
 #include "property_tests/cli/train_online.h"
 
 #define NAME "-"
@@ -19,6 +20,8 @@ typedef struct {
     pb_source rival_source;
     double label[2];
     size_t labels; /* distinct ones so far, up to 2 */
+    pb_label_list positive;
+    size_t positives; /* the rows that it has named */
     bool unit;
     double *scaled;
     size_t room;
@@ -48,7 +51,7 @@ static void note_label(stream *s, double y)
     if (s->labels == 2 && binary)
         pb_refuse(NAME
                   ": row %zu has a third label, %g, after %g and %g. A stream cannot split many "
-                  "labels into two classes. Relabel the rows, or use a file",
+                  "labels into two classes. Name the positive ones with --positive, or use a file",
                   s->learner->t + 1, y, s->label[0], s->label[1]);
     if (s->labels == 2)
         return;
@@ -70,6 +73,10 @@ static void learn_row(stream *s, pb_point z)
         pb_normalize(s->scaled, z.count);
         z.value = s->scaled;
     }
+    if (s->positive.count > 0) {
+        z.y = pb_listed_label(&s->positive, z.y);
+        s->positives += z.y > 0;
+    }
     note_label(s, z.y);
     if (s->t->model.task->binary && s->labels == 1) {
         z.y = -1;
@@ -89,6 +96,8 @@ static void check_whole(const stream *s)
     if (n == 0)
         pb_quit(pb_fail(&error, PB_BAD_INPUT, NAME ":1: the stream is empty: it has no rows"),
                 &error);
+    if (s->positive.count > 0)
+        pb_require_both_classes(NAME, s->positives, n);
     const pb_point witnesses[] = {{.y = s->label[0]}, {.y = s->label[s->labels - 1]}};
     pb_classes classes;
     const pb_status status =
@@ -107,7 +116,7 @@ void pb_training_stream(pb_training *t, pb_learner *learner, const pb_online *on
     refuse_what_needs_a_file(t);
     if (online->s == PB_UNBOUNDED)
         pb_notice("--buffer all keeps every row, so memory will grow with the stream");
-    s = (stream){t, learner, .rival_source = t->source,
+    s = (stream){t, learner, .rival_source = t->source, .positive = pb_flag_positive(t->args),
                  .unit = pb_flag_scaling(t->args, PB_SCALE_NONE) == PB_SCALE_UNIT};
     pb_require(pb_learner_open(learner, online, &error), &error);
     pb_require(pb_learner_open(&s.rival, online, &error), &error);

@@ -7,6 +7,7 @@
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/inputs.h"
 #include "property_tests/cli/job.h"
+#include "property_tests/cli/labels.h"
 #include "property_tests/report/baseline.h"
 #include "property_tests/report/record.h"
 #include "property_tests/run/verify.h"
@@ -32,13 +33,16 @@ static void load_tables(trial *t, const pb_arguments *args, json_t *settings)
     pb_json_put(settings, "data", described);
     pb_json_put_if_given(settings, "scale",
                          scaling == PB_SCALE_UNIT ? NULL : pb_scaling_names[scaling]);
+    pb_json_put_if_given(settings, "positive", pb_flag_text(args, "positive", NULL));
+    if (pb_flag_given(args, "positive") && !pb_flag_given(args, "data"))
+        pb_refuse("--positive names labels of a file, and needs --data");
     for (; pb_flag_at(args, "data", k); k++) {
         if (k == MOST_TABLES)
             pb_refuse("--data may be given at most %d times", MOST_TABLES);
         pb_table *table = &t->table[k];
         table->name = pb_flag_at(args, "data", k);
         pb_load_data(&table->data, table->name);
-        pb_require_classes(&table->data, table->name,
+        pb_require_classes(args, &table->data, table->name,
                            !t->plan.task || pb_task_named(t->plan.task)->binary);
         json_array_append_new(described, pb_describe_data(&table->data, table->name));
         pb_require(pb_table_prepare(table, scaling, &error), &error);
@@ -200,6 +204,7 @@ static const pb_flag shared_flags[] = {
 
 static const pb_flag verify_flags[] = {
     {"data", "FILE", "try the claims on the rows of this LIBSVM file; may be repeated"},
+    PB_POSITIVE_FLAG,
     {"baseline", "RESULT.json",
      "also fail on a claim, control or tightness lost since that result"},
     {0},

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/data/columns.h"
 #include "core/data/prepare.h"
 #include "core/model/risk.h"
 #include "core/numeric/vector.h"
@@ -57,30 +58,23 @@ typedef struct {
     pb_source source; /* every run starts from a copy */
 } split;
 
-/* Columns by the mean and the deviation of the stream alone, then rows to norm 1. A column is first
- * divided by its largest entry, so that its squares stay in range. */
-static void standardize_rows(pb_point *z, double *x, const split *s)
+/* Columns by the mean and the deviation of the stream alone, then rows to norm 1. */
+static pb_status standardize_rows(pb_point *z, double *x, const split *s, pb_error *error)
 {
-    const size_t n = s->stream.n, rows = n + s->test.n, d = s->stream.d;
+    const size_t rows = s->stream.n + s->test.n, d = s->stream.d;
     for (size_t i = 0; i < rows; i++) {
         pb_point_add(x + i * d, 1, &z[i]);
         z[i] = (pb_point){x + i * d, NULL, d, z[i].y};
     }
-    for (double *column = x; column < x + d; column++) {
-        double largest = 0, mean = 0, squares = 0;
-        for (size_t i = 0; i < n; i++)
-            largest = fmax(largest, fabs(column[i * d]));
-        largest = largest > 0 ? largest : 1;
-        for (size_t i = 0; i < n; i++)
-            mean += (column[i * d] / largest - mean) / (double)(i + 1);
-        for (size_t i = 0; i < n; i++)
-            squares += pow(column[i * d] / largest - mean, 2);
-        const double sd = squares > 0 ? sqrt(squares / (double)n) : 1 / largest;
-        for (size_t i = 0; i < rows; i++)
-            column[i * d] = (column[i * d] / largest - mean) / sd;
-    }
-    for (size_t i = 0; i < rows; i++)
+    pb_standardizer *column = pb_standardizers(&s->stream);
+    if (!column)
+        return pb_out_of_memory(error);
+    for (size_t i = 0; i < rows; i++) {
+        pb_standardize(x + i * d, column, d);
         pb_normalize(x + i * d, d);
+    }
+    free(column);
+    return PB_OK;
 }
 
 static pb_status learn(const split *s, const struct method *method, size_t size, double eta,
@@ -134,7 +128,7 @@ pb_status pb_buffers_repeat(json_t **result, const pb_sample *data, bool standar
     pb_status status = w ? PB_OK : pb_out_of_memory(error);
     const split s = {{z, n, d}, {w ? z + n : NULL, data->n - n, d}, w, *source};
     if (w && standardize)
-        standardize_rows(z, w + d, &s);
+        status = standardize_rows(z, w + d, &s, error);
     for (size_t k = 0; k < PB_LENGTH(auc); k++) {
         auc[k] = NAN;
         if (status == PB_OK)

@@ -17,7 +17,7 @@ extern const double pb_stability_etas[PB_STEP_SIZES]; /* a step is eta/sqrt(T) *
 extern const char *const pb_stability_losses[2];
 
 typedef struct {
-    pb_sample data; /* with labels +1 and -1 */
+    pb_sample data; /* with labels +1 and -1; a kernel needs columns without offsets */
     size_t passes;
     const pb_kernel *kernel; /* NULL for the core's plain solver, on the same pairs */
 } pb_stability;
@@ -38,12 +38,10 @@ pb_status pb_stability_repeat(pb_pass_record *records, const pb_stability *exper
 
 /* ---- stability_summary.c ---- */
 
-/* Adds kappa, or a bound on it where the pairs are too many, to the description of a data set. */
-void pb_describe_kappa(json_t *description, const pb_sample *data);
-
 json_t *pb_repetition_to_json(const pb_pass_record *records, size_t passes);
 
-/* Adds "curves" and "findings" to that description, from the repetitions that are not null. */
+/* Adds "curves" and "findings" to the description of a data set, which holds its kappa, from the
+ * repetitions that are not null. */
 void pb_summarise_stability(json_t *description, const json_t *repetitions, size_t passes);
 
 #endif

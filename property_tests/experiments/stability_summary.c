@@ -3,35 +3,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/model/loss.h"
 #include "core/numeric/vector.h"
 #include "property_tests/experiments/common.h"
 #include "property_tests/experiments/stability.h"
 
-#define MOST_KAPPA_WORK 1e7
 #define FINDING_LEVEL 0.01
 
 enum {
     RECORD = PB_CURVES + PB_STEP_SIZES
 };
-
-/* |x - x'| <= |x| + |x'|, and |x - x'|^2 <= |x|^2 + |x'|^2 if no entry is negative. */
-void pb_describe_kappa(json_t *description, const pb_sample *data)
-{
-    double longest[2] = {0}, entries = 0;
-    bool negative = false;
-    for (const pb_point *z = data->z; z < data->z + data->n; z++) {
-        longest[z->y > 0] = fmax(longest[z->y > 0], pb_norm(z->value, z->count));
-        entries += (double)z->count + 1;
-        for (size_t k = 0; k < z->count && !negative; k++)
-            negative = z->value[k] < 0;
-    }
-    const bool exact = entries * (double)data->n / 4 <= MOST_KAPPA_WORK;
-    const double bound = negative ? longest[0] + longest[1] : hypot(longest[0], longest[1]);
-    pb_json_put(description, "kappa",
-                pb_json_number(exact ? pb_kappa(pb_task_named("auc"), data, data) : bound));
-    pb_json_put(description, "kappa_exact", json_boolean(exact));
-}
 
 json_t *pb_repetition_to_json(const pb_pass_record *records, size_t passes)
 {

@@ -192,7 +192,8 @@ static void write_plugins(FILE *file, const json_t *settings)
 
 void pb_write_rerun(FILE *file, const json_t *claim, const json_t *settings)
 {
-    static const char *const flags[] = {"seed", "effort", "bound", "line", "task", "loss", "scale"};
+    static const char *const flags[] = {"seed", "effort", "bound", "line",
+                                        "task", "loss",   "scale", "positive"};
     size_t k;
     const json_t *data;
     fprintf(file, "pairbound %s ", pb_json_is(settings, "command", "search") ? "search" : "verify");

@@ -74,3 +74,70 @@ Test(inputs, a_witness_tells_its_rows_and_its_sides_apart)
         "golden-wrong.json | pairbound replay - | awk '/^  [lr]hs/ {print $2}' | uniq | wc -l");
     cr_expect_str_eq(sides.out, "2\n");
 }
+
+Test(inputs, pairs_are_read_as_numpy_and_spreadsheets_save_them)
+{
+    static const char *const files[] = {INPUTS "pairs_savetxt.txt", "<(printf '0,1\\r\\n')",
+                                        "<(echo '# i j'; echo 0.0, 1.0)", "<(echo '0;1')"};
+    for (size_t k = 0; k < PB_LENGTH(files); k++) {
+        const ran r = shell("pairbound train --json --eta 1 --data " INPUTS "epoch2.svm --pairs %s",
+                            files[k]);
+        cr_expect_eq(number_at(r.json, "w.0"), 0.5, "%s", files[k]);
+    }
+    static const char *const bad[][2] = {{"", "it has no pairs"},
+                                         {"# i j\n\n", "it has no pairs"},
+                                         {"0 1.5\n", "pairs:1: a line must hold two row numbers"},
+                                         {"0 nan\n", "two row numbers"},
+                                         {"0 1 0\n", "two row numbers"},
+                                         {"-1 0\n", "rows from 0 to 1"},
+                                         {"0 1e30\n", "rows from 0 to 1"}};
+    for (size_t k = 0; k < PB_LENGTH(bad); k++) {
+        write_file("pairs", bad[k][0]);
+        expect_refusal(shell("pairbound train --data " INPUTS "epoch2.svm --pairs pairs"),
+                       bad[k][1]);
+    }
+}
+
+Test(inputs, every_command_takes_the_positive_labels)
+{
+    shell("cp " INPUTS "transductive.svm three; sed 's/^0/-1/' three > two");
+    expect_text(shell("pairbound train --data three").err, "--positive LIST");
+    static const char *const runs[][2] = {
+        {"data", "positives"},
+        {"train --data", "w"},
+        {"train --solver olp --data - <", "w"},
+        {"experiment stability --repetitions 2 --data", "datasets.0.curves"},
+        {"experiment buffers --repetitions 1 --data", "datasets.0.curves"},
+        {"verify lei.b1 --data", "claims.0.tightness_by_origin"}};
+    for (size_t k = 0; k < PB_LENGTH(runs); k++) {
+        const ran named = shell("pairbound %s three --json --positive +1", runs[k][0]),
+                  two = shell("pairbound %s two --json", runs[k][0]);
+        cr_expect_str_empty(named.err);
+        cr_expect(json_equal(at(named.json, runs[k][1]), at(two.json, runs[k][1])), "%s",
+                  runs[k][0]);
+        expect_refusal(shell("pairbound %s three --positive 7", runs[k][0]), "none of its labels");
+    }
+}
+
+Test(inputs, positive_labels_are_a_list_of_labels_and_ranges)
+{
+    write_file("rows", "-1 1:1\n0 1:2\n0.5 1:3\n2 1:4\n3 1:5\n");
+    static const struct {
+        const char *list;
+        double positives;
+    } lists[] = {{"-1", 1},   {"3,-1", 2},      {"'0.5, 2'", 2},
+                 {"0..2", 3}, {"-1..0.5,3", 4}, {"2,9", 1}};
+    for (size_t k = 0; k < PB_LENGTH(lists); k++)
+        cr_expect_eq(
+            number_at(shell("pairbound data rows --json --positive %s", lists[k].list).json,
+                      "positives"),
+            lists[k].positives, "%s", lists[k].list);
+    expect_text(shell("pairbound data rows --positive 2,9").err, "has no label 9");
+    static const char *const bad[] = {"''", "yes", "1,", "3..2", "1..", "'1 2'", "nan", "1-3"};
+    for (size_t k = 0; k < PB_LENGTH(bad); k++)
+        expect_refusal(shell("pairbound data rows --positive %s", bad[k]),
+                       "--positive needs labels");
+    expect_refusal(shell("pairbound data rows --positive -1..3"), "all of its labels");
+    expect_refusal(shell("pairbound data rows --positive 2 --positive 3"), "once");
+    expect_refusal(shell("pairbound verify lei.b1 --positive 1"), "needs --data");
+}

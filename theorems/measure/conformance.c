@@ -88,7 +88,8 @@ static void judge_pair(const conformance *c, pb_pair pair)
     pb_judge(lab);
 }
 
-/* The core takes the risk from each row's own score, so its rounding follows |x|, not |x - x'|. */
+/* The core may take a pair's score from terms of its two rows, which follow |x|. It must not where
+ * those are over 16 times 1 + |score|, so an offset buys no allowance. */
 static void put_risk(const conformance *c)
 {
     const size_t n = c->S.n;
@@ -103,28 +104,30 @@ static void put_risk(const conformance *c)
     }
     const double slope = c->model.g->slope_bound(c->model.task->c + c->R * c->kappa);
     const double rounding =
-        (double)n * c->f_rounding + slope * pb_rounding(c->R * size, (double)c->dimension);
+        (double)n * c->f_rounding +
+        slope * pb_rounding(fmin(c->R * size, 16 * (1 + c->R * c->kappa)), (double)c->dimension);
     pb_put_interval(c->lab, "risk",
                     pb_about(pb_sample_risk(c->lab, &c->model, c->w, &c->S), rounding));
     pb_put(c->lab, "risk_defined", (double)(sum / (long double)(n * (n - 1))));
 }
 
-/* Pair by pair. Unequal rows whose scores tie within rounding may fall either way. */
+/* Pair by pair. Unequal rows that tie within the rounding of x - x' may fall either way. The core's
+ * scores have twice the precision, so |x| counts only at second order. */
 static void put_auc(const conformance *c)
 {
-    const pb_point *z = c->dense.z, origin = {0};
+    const pb_point *z = c->dense.z;
+    const double d = (double)c->S.d;
     double pairs = 0, wins = 0, unsure = 0, auc = NAN;
     for (size_t i = 0; i < c->S.n && c->model.task->phi == &pb_difference_map; i++)
         for (size_t j = 0; j < c->S.n; j++) {
             if (z[i].y <= z[j].y)
                 continue;
             const double lead = pb_difference_dot(c->w, &z[i], &z[j]);
-            const double size =
-                sqrt(pb_difference_squared(&z[i], &origin) + pb_difference_squared(&z[j], &origin));
+            const double apart = sqrt(pb_difference_squared(&z[i], &z[j])),
+                         size = apart + pb_rounding(pb_norm(z[i].value, c->S.d), d);
             pairs++;
             wins += lead == 0 ? 0.5 : lead > 0;
-            unsure += pb_difference_squared(&z[i], &z[j]) > 0 &&
-                      fabs(lead) <= pb_rounding(2 * c->R * size, (double)c->S.d);
+            unsure += apart > 0 && fabs(lead) <= pb_rounding(2 * c->R * size, d);
         }
     pb_error error;
     if (pairs > 0 && pb_auc(&auc, c->w, &c->S, &error) != PB_OK)
