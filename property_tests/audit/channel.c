@@ -4,40 +4,24 @@
 #include <fcntl.h>
 #include <omp.h>
 #include <poll.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "property_tests/audit/supervisor.h"
 
 #define GRACE 1.0 /* seconds, for a child to exit */
 
 static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-static volatile sig_atomic_t group;
+static volatile sig_atomic_t supervisor;
 static void (*handler_before[PB_LENGTH(fatal_signals)])(int);
-static char children_file[64];
 
-/* A descendant that left the group becomes our child when its parent dies. Safe in a handler. */
+/* Returns once they are all gone. Safe in a handler. */
 static void kill_descendants(void)
 {
-    kill(-group, SIGKILL);
-    kill(group, SIGKILL);
-    do {
-        char list[4096];
-        const int file = open(children_file, O_RDONLY);
-        const ssize_t size = file < 0 ? 0 : read(file, list, sizeof list);
-        pid_t child = 0;
-        for (ssize_t k = 0; k < size; k++) {
-            if (list[k] == ' ' && child > 0)
-                kill(child, SIGKILL);
-            child = list[k] == ' ' ? 0 : 10 * child + (list[k] - '0');
-        }
-        if (file >= 0)
-            close(file);
-    } while (waitpid(-group, NULL, 0) > 0 ||
-             (access(children_file, R_OK) == 0 && waitpid(-1, NULL, 0) > 0));
+    kill(supervisor, SIGTERM);
+    waitpid(supervisor, NULL, 0);
 }
 
 static void on_signal(int number)
@@ -47,45 +31,29 @@ static void on_signal(int number)
     raise(number);
 }
 
-/* A failure to start is reported through `report`, which a successful exec closes. */
-static _Noreturn void become_subject(char *const *argv, int pipes[4][2])
-{
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    signal(SIGPIPE, SIG_DFL);
-    if (dup2(pipes[0][0], STDIN_FILENO) >= 0 && dup2(pipes[1][1], STDOUT_FILENO) >= 0 &&
-        dup2(pipes[2][1], STDERR_FILENO) >= 0)
-        execvp(argv[0], argv);
-    const int cause = errno;
-    _exit(write(pipes[3][1], &cause, sizeof cause) < 0 ? 126 : 127);
-}
-
 pb_status pb_channel_open(pb_channel *channel, char *const *argv, double seconds, pb_error *error)
 {
-    int pipes[4][2], cause = 0;
-    *channel = (pb_channel){.seconds = seconds};
-    for (size_t k = 0; k < 4; k++)
+    int pipes[PB_PIPES][2], cause = 0;
+    for (size_t k = 0; k < PB_PIPES; k++)
         if (pipe2(pipes[k], O_CLOEXEC) != 0)
             return pb_fail(error, PB_FAILED, "cannot make a pipe: %s", strerror(errno));
-    snprintf(children_file, sizeof children_file, "/proc/self/task/%ld/children", (long)getpid());
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGPIPE, SIG_IGN);
-    const pid_t child = fork();
-    if (child == 0)
-        become_subject(argv, pipes);
-    if (child < 0)
+    supervisor = pb_supervise(argv, pipes);
+    if (supervisor < 0)
         return pb_fail(error, PB_FAILED, "cannot start a process: %s", strerror(errno));
-    group = child;
-    for (size_t k = 0; k < 4; k++) {
+    for (size_t k = 0; k < PB_LENGTH(fatal_signals); k++) {
         handler_before[k] = signal(fatal_signals[k], on_signal);
-        close(pipes[k][k > 0]);
+        if (handler_before[k] == SIG_IGN)
+            signal(fatal_signals[k], SIG_IGN); /* as under nohup */
     }
-    *channel = (pb_channel){child,       pipes[0][1], pipes[1][0],
-                            pipes[2][0], seconds,     .reply = malloc(PB_MAX_REPLY_BYTES + 1)};
+    *channel = (pb_channel){pipes[PB_INPUT_PIPE][1],  pipes[PB_OUTPUT_PIPE][0],
+                            pipes[PB_ERRORS_PIPE][0], pipes[PB_END_PIPE][0],
+                            .seconds = seconds,       .reply = malloc(PB_MAX_REPLY_BYTES + 1)};
+    fcntl(channel->ending, F_SETFL, O_NONBLOCK);
     fcntl(channel->to, F_SETFL, O_NONBLOCK);
     fcntl(channel->errors, F_SETFL, O_NONBLOCK);
-    const bool failed = read(pipes[3][0], &cause, sizeof cause) > 0;
-    close(pipes[3][0]);
+    const bool failed = read(pipes[PB_START_PIPE][0], &cause, sizeof cause) > 0;
+    close(pipes[PB_START_PIPE][0]);
     if (!failed && channel->reply)
         return PB_OK;
     pb_channel_close(channel, false);
@@ -111,18 +79,16 @@ static bool hear_errors(pb_channel *channel)
     return got > 0;
 }
 
-/* The child stays a zombie, so that its number and its group's cannot be reused. */
 static siginfo_t wait_for_exit(pb_channel *channel, double seconds)
 {
-    siginfo_t end = {0};
     const double until = omp_get_wtime() + seconds;
-    while (waitid(P_PID, (id_t)channel->child, &end, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-           end.si_pid == 0 && omp_get_wtime() < until)
+    while (channel->end.si_pid == 0 &&
+           read(channel->ending, &channel->end, sizeof channel->end) < 0 && omp_get_wtime() < until)
         if (!hear_errors(channel))
             poll(NULL, 0, 2);
     for (int k = 0; k < 64 && hear_errors(channel); k++)
         continue;
-    return end;
+    return channel->end;
 }
 
 static pb_status report_end(pb_channel *channel, pb_error *error)
@@ -198,6 +164,7 @@ void pb_channel_close(pb_channel *channel, bool patient)
     for (size_t k = 0; k < PB_LENGTH(fatal_signals); k++)
         signal(fatal_signals[k], handler_before[k]);
     close(channel->from);
+    close(channel->ending);
     if (channel->errors >= 0)
         close(channel->errors);
     free(channel->reply);

@@ -2,24 +2,25 @@
 #ifndef PB_CHANNEL_H
 #define PB_CHANNEL_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/types.h>
 
 #include "core/numeric/status.h"
 
 #define PB_MAX_REPLY_BYTES ((size_t)1 << 24)
 
 typedef struct {
-    pid_t child;
     int to, from, errors; /* its standard input, output and error */
+    int ending;           /* where `end` arrives */
+    siginfo_t end;        /* zero until it has ended */
     double seconds;       /* allowed for each reply */
     char *reply;
     char last_words[600]; /* the end of its standard error */
 } pb_channel;
 
-/* Runs argv, with no shell, in a process group of its own. Until the channel is closed, a signal
- * that ends this process ends that group too. */
+/* Runs argv, with no shell, in a process group of its own. Whatever ends this process ends the
+ * child too, and all that it has started. */
 pb_status pb_channel_open(pb_channel *channel, char *const *argv, double seconds, pb_error *error);
 
 /* Leaves the line in channel->reply, without its end. */
