@@ -14,7 +14,9 @@ TOOLS := property_tests/tools
 # Contraction is off so that a result does not depend on whether the processor fuses a multiply.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -I$(GENERATED) -fopenmp -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers -Wno-psabi
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -MP
+# The same sources give the same file in any folder, so that their shards can be merged.
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -MP \
+    -fdebug-prefix-map="$$PWD"=.
 LINK = $(CC) -fopenmp $(OPTIMIZE) $(CFLAGS) $(LDFLAGS)
 LIBRARY_LIBS := -lgsl -lgslcblas -lz -lbz2 -llzma -lm
 # FLINT 3 contains Arb.
@@ -40,8 +42,8 @@ all: $(BUILD)/pairbound $(BUILD)/libpairbound.a $(BUILD)/libpairbound.so ## buil
 verify: $(BUILD)/pairbound ## try every claim; ARGS='--effort quick' passes flags
 	$(BUILD)/pairbound verify $(ARGS)
 
-test: $(BUILD)/pairbound $(BUILD)/tests ## run the tests; ARGS="--filter 'claims/*'" picks some
-	$(TOOLS)/run-tests $(BUILD) $(ARGS)
+test: $(BUILD)/pairbound $(BUILD)/libpairbound.so $(BUILD)/tests ## run the tests; ARGS="--filter 'claims/*'" picks some
+	LINK='$(LINK)' $(TOOLS)/run-tests $(BUILD) $(ARGS)
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 15

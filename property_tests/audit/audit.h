@@ -10,11 +10,12 @@ enum {
     PB_MOST_PROBLEMS = 64
 };
 
-/* Set `channel`, `seed` and `fail_fast`, and zero the rest. */
+/* Set `channel`, `seed`, `fail_fast` and `times`, and zero the rest. */
 typedef struct {
     pb_channel *channel;
     uint64_t seed;
     bool fail_fast;
+    json_t *times; /* an object that receives the seconds of each check */
 
     json_t *hello, *checks;
     pb_model problem[PB_MOST_PROBLEMS]; /* each task with each loss that the subject lists */
@@ -23,11 +24,13 @@ typedef struct {
     double tolerance; /* relative */
     bool gives_average;
 
-    json_t *check;           /* the one in hand */
+    json_t *check; /* the one in hand */
+    double began;
     pb_source source;        /* its own stream */
     json_t *request, *reply; /* the latest */
     size_t requests;
     bool accused, broken; /* some check has failed; the subject has broken the protocol */
+    bool rejected; /* its hello lists something that should have been tried, and could not be */
 } pb_audit;
 
 /* Returns {"ok", "subject", "requests", "checks"}, and releases all else. */
@@ -39,9 +42,10 @@ json_t *pb_run_audit(pb_audit *a);
 bool pb_begin_check(pb_audit *a, const char *id, const char *message);
 bool pb_is_open(const pb_audit *a); /* whether the check in hand still holds */
 
-/* These end the check in hand, unless it has ended. The first two keep the latest request. */
+/* These end the check in hand, unless it has ended. The first three keep the latest request. */
 void pb_accuse(pb_audit *a, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void pb_break_off(pb_audit *a, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void pb_reject(pb_audit *a, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void pb_pass_over(pb_audit *a, const char *reason);
 
 bool pb_subject_lists(const pb_audit *a, const char *key, const char *word);
@@ -64,6 +68,7 @@ size_t pb_draw_seed(pb_source *source);
 
 /* ---- the checks, a file for each kind of request ---- */
 
+void pb_audit_hello(pb_audit *a);
 void pb_audit_losses(pb_audit *a);
 void pb_audit_pairs(pb_audit *a);
 void pb_audit_training(pb_audit *a);

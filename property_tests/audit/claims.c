@@ -6,6 +6,7 @@
 #include "property_tests/audit/audit.h"
 #include "property_tests/cases/edit.h"
 #include "property_tests/cases/generate.h"
+#include "property_tests/cases/memory.h"
 #include "property_tests/run/shrink.h"
 #include "theorems/registry.h"
 
@@ -26,9 +27,8 @@ static double remote_loss(const pb_subject *subject, double *gradient, const pb_
                           const double *w, const pb_point *z, const pb_point *z2)
 {
     const size_t dimension = pb_dimension(model);
-    double *reply = calloc(1 + dimension, sizeof *reply), value = NAN;
-    if (reply &&
-        pb_ask_loss(((const adapter *)subject)->a, reply, model, w, (const pb_point[]){*z, *z2})) {
+    double *reply = pb_require_memory(calloc(1 + dimension, sizeof *reply)), value = NAN;
+    if (pb_ask_loss(((const adapter *)subject)->a, reply, model, w, (const pb_point[]){*z, *z2})) {
         value = reply[0];
         pb_copy(gradient, reply + 1, dimension);
     }
@@ -65,10 +65,10 @@ static void remote_train(const pb_subject *subject, const pb_iterates *out, cons
 {
     pb_audit *a = ((const adapter *)subject)->a;
     const size_t dimension = pb_dimension(&sgd->model);
-    double *reply = calloc(2 * dimension, sizeof *reply);
-    if (reply && sgd->pairs) {
+    double *reply = pb_require_memory(calloc(2 * dimension, sizeof *reply));
+    if (sgd->pairs) {
         step_by_loss(subject, out->last, sgd, reply);
-    } else if (reply) {
+    } else {
         pb_sgd asked = *sgd;
         if (out->step_average && !a->gives_average)
             asked.updates = steps_before_a_random_iterate(sgd, source);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "property_tests/audit/audit.h"
+#include "property_tests/cases/memory.h"
 
 size_t pb_draw_seed(pb_source *source)
 {
@@ -14,16 +15,16 @@ size_t pb_draw_seed(pb_source *source)
  * reply, so it becomes the largest number that fits in its place. */
 static json_t *parse(const char *reply, json_error_t *fault)
 {
-    char *text = strdup(reply);
+    char *text = pb_require_memory(strdup(reply));
     bool quoted = false;
-    for (char *p = text; p && *p; p += 1 + (*p == '\\' && p[1])) {
+    for (char *p = text; *p; p += 1 + (*p == '\\' && p[1])) {
         quoted ^= *p == '"';
         if (!quoted && strncmp(p, "Infinity", 8) == 0)
             memcpy(p, (const char[]){'1', '.', '7', '9', 'e', '3', '0', '8'}, 8);
         else if (!quoted && strncasecmp(p, "inf", 3) == 0)
             memcpy(p, (const char[]){'9', 'e', '9'}, 3);
     }
-    json_t *value = json_loads(text ? text : reply, JSON_DECODE_INT_AS_REAL, fault);
+    json_t *value = json_loads(text, JSON_DECODE_INT_AS_REAL, fault);
     free(text);
     return value;
 }
@@ -35,22 +36,19 @@ static bool ask(pb_audit *a, json_t *request)
         json_decref(request);
         return false;
     }
-    char *line = NULL;
-    size_t size = 0;
+    pb_text line;
     pb_error error;
     json_error_t fault = {0};
-    FILE *text = open_memstream(&line, &size);
+    FILE *text = pb_text_stream(&line);
     json_decref(a->request), json_decref(a->reply);
     a->request = request, a->reply = NULL;
     a->requests++;
-    if (text) {
-        pb_json_write_line(text, request);
-        fputc('\n', text);
-        fclose(text);
-    }
-    if ((line ? pb_channel_ask(a->channel, line, &error) : pb_out_of_memory(&error)) != PB_OK)
+    pb_json_write_line(text, request);
+    fputc('\n', text);
+    fclose(text);
+    if (pb_channel_ask(a->channel, line.bytes, &error) != PB_OK)
         pb_break_off(a, "%s", error.message);
-    free(line);
+    free(line.bytes);
     a->reply = a->broken ? NULL : parse(a->channel->reply, &fault);
     if (!a->reply && a->channel->reply[0] == '{' && strcasestr(a->channel->reply, "nan"))
         pb_break_off(a, "the reply holds NaN");
@@ -74,11 +72,6 @@ static bool is_list(const json_t *list, bool (*is_item)(const json_t *))
         if (!is_item(item))
             return false;
     return json_is_array(list);
-}
-
-static bool is_word(const json_t *x)
-{
-    return json_is_string(x);
 }
 
 static bool is_number(const json_t *x)
@@ -115,8 +108,7 @@ bool pb_ask_hello(pb_audit *a)
     if (pb_json_get_number(a->reply, "protocol") != 1)
         pb_break_off(a, "the reply to hello must hold \"protocol\": 1");
     for (size_t k = 0; k < PB_LENGTH(lists); k++)
-        if (json_object_get(a->reply, lists[k]) &&
-            !is_list(json_object_get(a->reply, lists[k]), is_word))
+        if (json_object_get(a->reply, lists[k]) && !pb_json_has_texts(a->reply, lists[k]))
             pb_break_off(a, "the reply has the wrong shape: \"%s\" must be a list of words",
                          lists[k]);
     a->hello = a->broken ? NULL : json_incref(a->reply);

@@ -147,13 +147,8 @@ void pb_audit_buffers(pb_audit *a)
         while (*policy && strcmp(*policy, json_string_value(listed)) != 0)
             policy++;
         snprintf(id, sizeof id, "buffer.%s", json_string_value(listed));
-        if (!pb_begin_check(a, id, "the slots fill in order, and then have the policy's joint law"))
-            return;
-        if (*policy)
+        if (*policy &&
+            pb_begin_check(a, id, "the slots fill in order, and then have the policy's joint law"))
             audit_policy(a, *policy);
-        else
-            pb_pass_over(a, "pairbound knows no law for this policy");
     }
-    if (k == 0 && pb_begin_check(a, "buffer", ""))
-        pb_pass_over(a, "hello lists no policies");
 }

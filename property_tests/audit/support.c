@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "property_tests/cases/memory.h"
 #include "theorems/reference/definition.h"
 
 #define NEAR_THE_KINK 0.01
@@ -91,12 +92,10 @@ pb_results pb_results_of(const pb_sgd *sgd, pb_mistake mistake)
         def.least = fmax(def.least, PB_NEGLIGIBLE * pb_step_size(&sgd->schedule, t));
     for (size_t t = 1; t <= sgd->updates; t++)
         results.sequences *= pb_step_size(&sgd->schedule, t) > def.least ? def.pairs : 1;
-    def.w = calloc(2 * results.dimension, sizeof *def.w);
-    def.gradient = def.w ? def.w + results.dimension : NULL;
-    results.result =
-        def.w ? calloc(results.sequences * (1 + PB_AVERAGES) * results.dimension, sizeof(double))
-              : NULL;
-    results.sequences = results.result ? results.sequences : 0;
+    def.w = pb_require_memory(calloc(2 * results.dimension, sizeof *def.w));
+    def.gradient = def.w + results.dimension;
+    results.result = pb_require_memory(
+        calloc(results.sequences * (1 + PB_AVERAGES) * results.dimension, sizeof(double)));
     for (size_t sequence = 0; sequence < results.sequences; sequence++)
         follow(&results, &def, sequence);
     free(def.w);

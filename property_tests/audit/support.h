@@ -32,7 +32,6 @@ typedef struct {
     bool delicate; /* rounding could change a run: near the kink, or at a steep slope */
 } pb_results;
 
-/* `result` is NULL when out of memory. */
 pb_results pb_results_of(const pb_sgd *sgd, pb_mistake mistake);
 pb_pair pb_first_pair(size_t sequence, size_t n);
 

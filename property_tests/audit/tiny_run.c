@@ -65,7 +65,7 @@ bool pb_tiny_run_init(pb_tiny_run *run, const pb_model *problem, const pb_design
             continue;
         lay_steps(run, design, design->stride * exp2(-ceil(2 * log2(kappa))));
         run->results = pb_results_of(&run->sgd, PB_AS_DEFINED);
-        if (run->results.result && !run->results.delicate && run->results.scale > 0)
+        if (!run->results.delicate && run->results.scale > 0)
             return true;
         pb_tiny_run_clear(run);
     }

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "core/data/number.h"
+#include "core/numeric/source.h"
+#include "property_tests/cases/memory.h"
 
 enum {
     MOST_ON_A_LINE = 12
@@ -33,7 +35,7 @@ json_t *pb_json_count(size_t count)
 json_t *pb_json_text(const char *text)
 {
     json_t *string = text ? json_string(text) : json_null();
-    char *ascii = string || !text ? NULL : strdup(text);
+    char *ascii = string || !text ? NULL : pb_require_memory(strdup(text));
     for (char *p = ascii; p && *p; p++)
         if ((unsigned char)*p > 127)
             *p = '?';
@@ -102,6 +104,46 @@ size_t pb_json_get_count(const json_t *object, const char *key)
 bool pb_json_get_flag(const json_t *object, const char *key)
 {
     return json_is_true(json_object_get(object, key));
+}
+
+bool pb_json_has_numbers(const json_t *object, const char *key, size_t count)
+{
+    size_t k;
+    const json_t *item;
+    json_array_foreach (json_object_get(object, key), k, item)
+        if (!json_is_number(item) && !json_is_null(item))
+            return false;
+    return k == count;
+}
+
+bool pb_json_has_texts(const json_t *object, const char *key)
+{
+    size_t k;
+    const json_t *item;
+    json_array_foreach (json_object_get(object, key), k, item)
+        if (!json_is_string(item))
+            return false;
+    return json_is_array(json_object_get(object, key));
+}
+
+const char *pb_first_difference(const json_t *a, const json_t *b)
+{
+    const json_t *both[] = {a, b};
+    const char *key;
+    json_t *value;
+    for (size_t k = 0; k < 2; k++)
+        json_object_foreach ((json_t *)both[k], key, value)
+            if (!json_equal(value, json_object_get(both[1 - k], key)))
+                return key;
+    return NULL;
+}
+
+json_t *pb_json_digest(const json_t *document)
+{
+    char *text = pb_require_memory(json_dumps(document, JSON_COMPACT));
+    json_t *digest = pb_json_seed(pb_subkey(0, text, 0));
+    free(text);
+    return digest;
 }
 
 bool pb_parse_unsigned(const char *text, uint64_t *number)

@@ -32,6 +32,15 @@ double pb_json_get_at(const json_t *object, const char *key, size_t k); /* from 
 bool pb_json_is(const json_t *object, const char *key, const char *text);
 bool pb_json_get_flag(const json_t *object, const char *key);
 
+/* Whether the key holds a list of that many numbers, as pb_json_numbers writes one; of strings. */
+bool pb_json_has_numbers(const json_t *object, const char *key, size_t count);
+bool pb_json_has_texts(const json_t *object, const char *key);
+
+/* A key in which two objects differ; NULL if they are equal. */
+const char *pb_first_difference(const json_t *a, const json_t *b);
+
+json_t *pb_json_digest(const json_t *document); /* a string that changes with the document */
+
 bool pb_parse_unsigned(const char *text, uint64_t *number);
 
 /* For people: short arrays and objects stay on one line, and numbers take the fewest digits that

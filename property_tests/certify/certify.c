@@ -1,20 +1,25 @@
 #include <math.h>
-#include <string.h>
 
 #include "property_tests/certify/balls.h"
+#include "theorems/measure/chaos.h"
+#include "theorems/measure/one_pair.h"
+#include "theorems/measure/twins.h"
+#include "theorems/measure/two_weights.h"
+#include "theorems/measure/u_statistic.h"
 
 #define ROUNDING 1e-9 /* of the largest quantity: an excess below it is no sign of faulty code */
 
+/* A measure is known by its `run`: a plugin may give its own any name, and ours is then a copy. */
 static const struct {
-    const char *measure;
+    const pb_measure *measure;
     void (*read)(pb_appraisal *a);
 } readings[] = {
-    {"loss", pb_read_loss},
-    {"step", pb_read_step},
-    {"twin steps", pb_read_twin_steps},
-    {"two weights", pb_read_two_weights},
-    {"chaos", pb_read_chaos},
-    {"U-statistic", pb_read_u_statistic},
+    {&pb_measure_loss, pb_read_loss},
+    {&pb_measure_step, pb_read_step},
+    {&pb_measure_twin_steps, pb_read_twin_steps},
+    {&pb_measure_two_weights, pb_read_two_weights},
+    {&pb_measure_chaos, pb_read_chaos},
+    {&pb_measure_u_statistic, pb_read_u_statistic},
 };
 
 arb_ptr pb_ball_named(pb_appraisal *a, const char *name)
@@ -106,7 +111,7 @@ pb_certificate pb_certify(const pb_question *q, const pb_case *c, const pb_outco
 {
     pb_certificate certificate = {PB_UNCERTIFIED};
     for (size_t k = 0; k < PB_LENGTH(readings); k++) {
-        if (!q->claim->measure->name || strcmp(readings[k].measure, q->claim->measure->name) != 0)
+        if (q->claim->measure->run != readings[k].measure->run)
             continue;
         pb_appraisal a = {
             q,          c,         pb_leading_line(outcome), _arb_vec_init(PB_MAX_SYMBOLS + 1),

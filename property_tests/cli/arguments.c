@@ -1,10 +1,12 @@
 #include "property_tests/cli/arguments.h"
 
+#include <errno.h>
 #include <math.h>
 #include <popt.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/data/number.h"
 #include "property_tests/report/text.h"
@@ -28,7 +30,7 @@ const pb_flag pb_common_flags[] = {
     {0},
 };
 
-static bool leaving_early;
+static bool leaving, leaving_early;
 
 /* A refusal leaves its memory to the system. LeakSanitizer asks this, and checks every other run.
  */
@@ -37,10 +39,29 @@ int __lsan_is_turned_off(void) /* NOLINT(bugprone-reserved-identifier) */
     return leaving_early;
 }
 
-static _Noreturn void leave(pb_exit status)
+_Noreturn void pb_leave(pb_exit status)
+{
+    leaving = true;
+    exit((int)status);
+}
+
+static _Noreturn void leave_early(pb_exit status)
 {
     leaving_early = true;
-    exit((int)status);
+    pb_leave(status);
+}
+
+static void check_exit(void)
+{
+    if (leaving)
+        return;
+    pb_complain("a library or a plugin ended the run before it was done");
+    _exit(PB_EXIT_FAILED);
+}
+
+void pb_guard_exit(void)
+{
+    atexit(check_exit);
 }
 
 static void say(const char *prefix, const char *format, va_list arguments)
@@ -58,7 +79,7 @@ _Noreturn void pb_refuse(const char *format, ...)
     va_start(arguments, format);
     say("pairbound: ", format, arguments);
     va_end(arguments);
-    leave(PB_EXIT_BAD_INPUT);
+    leave_early(PB_EXIT_BAD_INPUT);
 }
 
 void pb_complain(const char *format, ...)
@@ -82,16 +103,7 @@ _Noreturn void pb_quit(pb_status status, const pb_error *error)
 {
     pb_write_plain(stderr, error->message);
     fputc('\n', stderr);
-    leave(status == PB_BAD_INPUT ? PB_EXIT_BAD_INPUT : PB_EXIT_FAILED);
-}
-
-void *pb_require_memory(void *memory)
-{
-    if (!memory) {
-        fputs("pairbound: out of memory\n", stderr);
-        leave(PB_EXIT_FAILED);
-    }
-    return memory;
+    leave_early(status == PB_BAD_INPUT ? PB_EXIT_BAD_INPUT : PB_EXIT_FAILED);
 }
 
 /* ---- parsing ---- */
@@ -120,6 +132,7 @@ pb_arguments pb_parse_arguments(const pb_command *command, int argc, const char 
     for (const pb_flag *const *list = command->flags; *list; list++)
         count = add_options(table, count, *list);
     const pb_arguments args = {json_object(), json_array()};
+    errno = 0; /* popt drops a word that it has no memory for, and says so only here */
     poptContext context =
         pb_require_memory(poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC));
     int option = 0;
@@ -136,7 +149,7 @@ pb_arguments pb_parse_arguments(const pb_command *command, int argc, const char 
                   poptStrerror(option), command->name);
     while (poptPeekArg(context))
         append_word(args.operands, poptGetArg(context));
-    poptFreeContext(context);
+    poptFreeContext(pb_require_memory(errno == ENOMEM ? NULL : context));
     const size_t operands = json_array_size(args.operands);
     if (!pb_flag_given(&args, "help") && (operands < command->least || operands > command->most))
         pb_refuse("usage: pairbound %s [OPTIONS] %s", command->name, command->operands);

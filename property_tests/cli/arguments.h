@@ -4,6 +4,7 @@
 
 #include "core/numeric/status.h"
 #include "property_tests/cases/json.h"
+#include "property_tests/cases/memory.h"
 
 typedef enum {
     PB_EXIT_OK,
@@ -43,7 +44,11 @@ _Noreturn void pb_refuse(const char *format, ...) __attribute__((format(printf, 
 void pb_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void pb_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void pb_quit(pb_status status, const pb_error *error);
-void *pb_require_memory(void *memory) __attribute__((returns_nonnull));
+
+/* The only way out of the process. libgomp and popt exit with status 1 when they are short of
+ * memory, which would read as a verdict, so pb_guard_exit turns any other exit into a failure. */
+_Noreturn void pb_leave(pb_exit status);
+void pb_guard_exit(void);
 
 static inline void pb_require(pb_status status, const pb_error *error)
 {

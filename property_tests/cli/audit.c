@@ -24,11 +24,20 @@ static pb_exit status(const json_t *document)
     const json_t *broken = pb_check_with(document, "error", 0);
     if (broken)
         pb_complain("%s: %s", pb_json_get_text(broken, "id"), pb_json_get_text(broken, "message"));
-    if (!pb_json_get_flag(document, "ok"))
-        return pb_check_with(document, "violated", 0) ? PB_EXIT_UNEXPECTED : PB_EXIT_FAILED;
-    if (pb_check_with(document, "holds", 1))
+    if (pb_json_get_flag(document, "ok"))
         return PB_EXIT_OK;
-    pb_complain("no check applies: the subject's reply to hello lists nothing to try");
+    if (pb_check_with(document, "violated", 0))
+        return PB_EXIT_UNEXPECTED;
+    if (broken)
+        return PB_EXIT_FAILED;
+    for (size_t k = 0; pb_check_with(document, "inapplicable", k); k++) {
+        const json_t *check = pb_check_with(document, "inapplicable", k);
+        if (!pb_json_get_flag(check, "ok"))
+            pb_complain("%s: %s", pb_json_get_text(check, "id"),
+                        pb_json_get_text(check, "message"));
+    }
+    if (!pb_check_with(document, "holds", 1))
+        pb_complain("no check applies: the subject's reply to hello lists nothing to try");
     return PB_EXIT_BAD_INPUT;
 }
 
@@ -49,7 +58,7 @@ static pb_exit run(const pb_arguments *args)
         argv[k] = (char *)pb_operand(args, k);
     job = pb_job_open(&kind, args, pb_settings_for(&kind, args), 0);
     pb_require(pb_channel_open(&channel, argv, seconds, &error), &error);
-    pb_audit audit = {&channel, pb_flag_seed(args), .fail_fast = pb_flag_given(args, "fail-fast")};
+    pb_audit audit = {&channel, pb_flag_seed(args), pb_flag_given(args, "fail-fast"), job.times};
     json_array_append_new(job.parts, pb_run_audit(&audit));
     pb_channel_close(&channel, !audit.broken);
     return pb_job_close(&job);

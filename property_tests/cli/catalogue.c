@@ -1,16 +1,13 @@
 #include "property_tests/cli/catalogue.h"
 
-#include <dlfcn.h>
 #include <fnmatch.h>
-#include <limits.h>
 #include <string.h>
 
-#include "theorems/plugin.h"
+#include "property_tests/cli/plugin.h"
 #include "theorems/registry.h"
 
 enum {
-    MOST_SUGGESTIONS = 6,
-    LONGEST_ID = 64
+    MOST_SUGGESTIONS = 6
 };
 
 static pb_selection *catalogue(void)
@@ -78,34 +75,11 @@ pb_selection pb_select_claims(const pb_arguments *args)
 
 /* ---- plugins ---- */
 
-/* An id names a witness's file. */
-static bool is_id(const char *id)
-{
-    static const char allowed[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
-    return id && *id && *id != '.' && *id != '-' && !id[strspn(id, allowed)] &&
-           strlen(id) <= LONGEST_ID;
-}
-
-static const char *fault_of(const pb_claim *claim)
-{
-    if (!claim->title || !claim->measure || !claim->measure->run || !claim->lines->lhs)
-        return "lacks a title, a measure or a line";
-    for (const pb_control *control = claim->controls; control->name; control++)
-        if (!control->on)
-            return "has a control without an instance";
-    return pb_find_claim(claim->id) ? "is a duplicate: another claim has that id" : NULL;
-}
-
 static void add_claim(const char *path, const pb_claim *claim)
 {
     pb_selection *all = catalogue();
-    if (!is_id(claim->id))
-        pb_refuse(
-            "%s: a claim's id must be at most %d letters, digits, dots, dashes and underscores",
-            path, LONGEST_ID);
-    if (fault_of(claim))
-        pb_refuse("%s: the claim %s %s", path, claim->id, fault_of(claim));
+    if (pb_find_claim(claim->id))
+        pb_refuse("%s: the claim %s is a duplicate: another claim has that id", path, claim->id);
     if (all->count == PB_CLAIM_SHARES)
         pb_refuse("%s: the false-alarm budget has room for only %d claims", path, PB_CLAIM_SHARES);
     all->claim[all->count++] = claim;
@@ -113,18 +87,5 @@ static void add_claim(const char *path, const pb_claim *claim)
 
 void pb_load_plugin(const char *path)
 {
-    char local[PATH_MAX]; /* without a slash, dlopen would search the system's folders */
-    snprintf(local, sizeof local, "%s%s", strchr(path, '/') ? "" : "./", path);
-    void *library = dlopen(local, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        pb_refuse("cannot load the plugin: %s", dlerror());
-    const pb_plugin *plugin = dlsym(library, "pb_plugin_entry");
-    if (!plugin)
-        pb_refuse("%s is not a plugin: it has no PB_PLUGIN line", path);
-    if (plugin->version != PB_PLUGIN_VERSION)
-        pb_refuse("%s was built for plugin version %d, and this pairbound loads version %d. "
-                  "Compile it again",
-                  path, plugin->version, PB_PLUGIN_VERSION);
-    for (const pb_claim *const *claim = plugin->claims; *claim; claim++)
-        add_claim(path, *claim);
+    pb_read_plugin(path, add_claim);
 }

@@ -32,7 +32,10 @@ static void put_classes(json_t *document, const pb_dataset *data, const char *pa
     const pb_sample S = pb_dataset_sample(data);
     pb_classes classes;
     pb_error error;
-    if (pb_find_classes(&classes, &S, &error) != PB_OK) {
+    const pb_status status = pb_find_classes(&classes, &S, &error);
+    if (status == PB_FAILED)
+        pb_quit(status, &error);
+    if (status != PB_OK) {
         pb_notice("%s: %s", path, error.message);
         return;
     }

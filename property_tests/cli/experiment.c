@@ -197,8 +197,7 @@ static void assemble(json_t *document, const json_t *parts)
         for (size_t k = set * count; k < (set + 1) * count && k < json_array_size(parts); k++)
             json_array_append(repetitions, json_array_get(parts, k));
         if (pb_json_is(settings, "command", "stability"))
-            pb_summarise_stability(description, repetitions,
-                                   passes < PB_MOST_PASSES ? passes : PB_MOST_PASSES);
+            pb_summarise_stability(description, repetitions, passes);
         else
             pb_summarise_buffers(description, repetitions);
         json_decref(repetitions);
@@ -214,10 +213,19 @@ static void compose(pb_folder *out, json_t *document)
     pb_write_experiment_summary(pb_folder_file(out, "summary.md"), document);
 }
 
-const pb_job_kind pb_stability_job = {"stability", assemble, compose, pb_print_experiment,
-                                      .page = pb_write_experiment_page};
-const pb_job_kind pb_buffers_job = {"buffers", assemble, compose, pb_print_experiment,
-                                    .page = pb_write_experiment_page};
+static bool is_part(const json_t *settings, const json_t *part)
+{
+    return pb_json_is(settings, "command", "stability")
+               ? pb_is_stability_repetition(part, pb_json_get_count(settings, "passes"))
+               : pb_is_buffers_repetition(part);
+}
+
+const pb_job_kind pb_stability_job = {
+    "stability",       assemble, compose, pb_print_experiment, .page = pb_write_experiment_page,
+    .is_part = is_part};
+const pb_job_kind pb_buffers_job = {
+    "buffers",         assemble, compose, pb_print_experiment, .page = pb_write_experiment_page,
+    .is_part = is_part};
 
 static const pb_flag data_flags[] = {
     {"data", "FILE", "a LIBSVM file; may be repeated"},

@@ -1,12 +1,14 @@
 #include "property_tests/cli/job.h"
 
-#include <dirent.h>
+#include <errno.h>
 #include <limits.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "property_tests/cli/build.h"
 #include "property_tests/report/page.h"
 #include "property_tests/report/text.h"
 #include "theorems/plugin.h"
@@ -29,9 +31,9 @@ json_t *pb_settings_for(const pb_job_kind *kind, const pb_arguments *args)
                      pb_json_seed(pb_flag_seed(args)));
 }
 
-static void read_shard(pb_job *c)
+static void read_shard(pb_job *job)
 {
-    const char *text = pb_flag_text(c->args, "shard", NULL);
+    const char *text = pb_flag_text(job->args, "shard", NULL);
     if (!text)
         return;
     char first[32];
@@ -41,214 +43,195 @@ static void read_shard(pb_job *c)
     if (!text[slash] || !pb_parse_unsigned(first, &k) || !pb_parse_unsigned(text + slash + 1, &n) ||
         k < 1 || k > n || n > MOST_SHARDS)
         pb_refuse("--shard needs K/N with 1 <= K <= N <= %d, not '%s'", MOST_SHARDS, text);
-    c->shard = k - 1;
-    c->shards = n;
+    job->shard = k - 1;
+    job->shards = n;
 }
 
-bool pb_job_wants(const pb_job *c, size_t part)
+bool pb_job_wants(const pb_job *job, size_t part)
 {
     bool wanted = false;
 #pragma omp critical(pb_job)
-    wanted = (c->shards == 0 || part % c->shards == c->shard) &&
-             json_is_null(json_array_get(c->parts, part));
+    wanted = (job->shards == 0 || part % job->shards == job->shard) &&
+             json_is_null(json_array_get(job->parts, part));
     return wanted;
 }
 
-/* ---- saved parts ---- */
+/* ---- the start ---- */
 
-static void save(const pb_job *c, const char *name, const json_t *value)
+void pb_protect_baseline(const pb_arguments *args, const char *path)
 {
-    pb_folder folder = {c->progress, .skip_sync = true};
+    static const char *const outputs[] = {"result.json", "report.html", "summary.md", "junit.xml"};
+    struct stat baseline, output;
+    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &baseline) : stat(path, &baseline)) != 0)
+        return;
+    for (size_t k = 0; k < PB_LENGTH(outputs); k++) {
+        char name[PATH_MAX];
+        snprintf(name, sizeof name, "%s/%s", out_of(args), outputs[k]);
+        if (stat(name, &output) == 0 && output.st_dev == baseline.st_dev &&
+            output.st_ino == baseline.st_ino)
+            pb_refuse("the baseline is %s, which this run would overwrite. Copy it elsewhere, or "
+                      "give another --out",
+                      name);
+    }
+}
+
+/* Runs that name no folder may only want their standard output, so they take turns. */
+static int lock_out(const pb_arguments *args)
+{
     pb_error error;
-    json_dumpf(value, pb_folder_file(&folder, "%s", name), JSON_COMPACT);
-    pb_require(pb_folder_commit(&folder, &error), &error);
-}
-
-static json_t *load(const pb_job *c, const char *name)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", c->progress, name);
-    return json_load_file(path, 0, NULL);
-}
-
-/* Parts that finish in quick succession share a file, named after the first of them. */
-static void save_parts(const pb_job *c, json_t *batch)
-{
-    char name[64];
-    if (json_object_size(batch) > 0) {
-        snprintf(name, sizeof name, "%s.parts", json_object_iter_key(json_object_iter(batch)));
-        save(c, name, batch);
+    pb_require(pb_folder_check(out_of(args), &error), &error);
+    int lock = pb_folder_lock(out_of(args), false);
+    if (lock < 0 && errno == EWOULDBLOCK) {
+        if (pb_flag_given(args, "out"))
+            pb_refuse("the folder %s is locked: another run is using it. Wait for that run, or "
+                      "give another --out",
+                      out_of(args));
+        pb_notice("waiting for another run that is using the folder %s", out_of(args));
+        lock = pb_folder_lock(out_of(args), true);
     }
-    json_decref(batch);
+    if (lock < 0)
+        pb_notice("cannot lock %s/.lock (%s). Start no other run in that folder", out_of(args),
+                  strerror(errno));
+    return lock;
 }
 
-static size_t load_parts(const pb_job *c, const char *name)
+static void resume(const pb_job *job, json_t *saved)
 {
-    json_t *batch = name[0] != '.' && strstr(name, ".parts") ? load(c, name) : NULL, *result;
     const char *key;
+    json_t *result;
     size_t found = 0;
-    json_object_foreach (batch, key, result) {
+    json_object_foreach (saved, key, result) {
         const size_t part = strtoul(key, NULL, 10);
-        found += pb_job_wants(c, part) && json_array_set(c->parts, part, result) == 0;
+        found += pb_job_wants(job, part) && job->kind->is_part(job->settings, result) &&
+                 json_array_set(job->parts, part, result) == 0;
     }
-    json_decref(batch);
-    return found;
-}
-
-/* The old parts go before the new settings come, so that no kill can leave them side by side. */
-static void start_afresh(const pb_job *c, const json_t *identity)
-{
-    DIR *folder = opendir(c->progress);
-    for (const struct dirent *entry = folder ? readdir(folder) : NULL; entry;
-         entry = readdir(folder))
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    if (folder)
-        closedir(folder);
-    save(c, "settings", identity);
-}
-
-const char *pb_first_difference(const json_t *a, const json_t *b)
-{
-    const json_t *both[] = {a, b};
-    const char *key;
-    json_t *value;
-    for (size_t k = 0; k < 2; k++)
-        json_object_foreach ((json_t *)both[k], key, value)
-            if (!json_equal(value, json_object_get(both[1 - k], key)))
-                return key;
-    return NULL;
-}
-
-static bool resume(const pb_job *c, const json_t *identity)
-{
-    json_t *before = load(c, "settings");
-    if (!before) {
-        pb_notice("%s holds no finished work to resume, so the run starts from the beginning",
-                  out_of(c->args));
-        return false;
-    }
-    if (pb_first_difference(identity, before))
-        pb_refuse("cannot resume: the work in %s was done with other settings or data. They differ "
-                  "in '%s'",
-                  out_of(c->args), pb_first_difference(identity, before));
-    json_decref(before);
-    size_t found = 0;
-    DIR *folder = opendir(c->progress);
-    for (const struct dirent *entry = folder ? readdir(folder) : NULL; entry;
-         entry = readdir(folder))
-        found += load_parts(c, entry->d_name);
-    if (folder)
-        closedir(folder);
     pb_notice("resuming after %zu finished parts", found);
-    return true;
 }
 
 pb_job pb_job_open(const pb_job_kind *kind, const pb_arguments *args, json_t *settings,
                    size_t parts)
 {
-    pb_job c = {kind, args, settings, json_array(), json_object(), .started = omp_get_wtime()};
-    pb_error error;
-    read_shard(&c);
-    pb_require(pb_folder_check(out_of(args), &error), &error);
+    pb_job job = {kind, args, settings, json_array(), json_object(), json_object()};
+    read_shard(&job);
+    job.lock = lock_out(args);
+    job.started = job.recorded = omp_get_wtime();
     for (size_t part = 0; part < parts; part++)
-        json_array_append_new(c.parts, json_null());
+        json_array_append_new(job.parts, json_null());
     pb_guard_commits("\npairbound: interrupted. The same command with --resume goes on from the "
                      "finished work.\n");
     if (parts == 0)
-        return c;
-    c.progress = pb_require_memory(malloc(PATH_MAX));
-    snprintf(c.progress, PATH_MAX, "%s/.progress", out_of(args));
+        return job;
     json_t *identity = json_copy(settings);
-    pb_json_put(identity, "shard", json_sprintf("%zu/%zu", c.shard + 1, c.shards));
-    if (!pb_flag_given(args, "resume") || !resume(&c, identity))
-        start_afresh(&c, identity);
-    json_decref(identity);
+    pb_json_put(identity, "shard", json_sprintf("%zu/%zu", job.shard + 1, job.shards));
+    json_t *saved = pb_checkpoint_open(&job.checkpoint, out_of(args), args, identity);
+    if (saved)
+        resume(&job, saved);
+    json_decref(saved);
     for (size_t part = 0; part < parts; part++)
-        c.to_do += pb_job_wants(&c, part);
-    return c;
+        job.to_do += pb_job_wants(&job, part);
+    return job;
 }
 
 /* ---- progress ---- */
 
-static void show_progress(const pb_job *c)
+static void show_progress(const pb_job *job)
 {
     static const char full[] = "##############################",
                       empty[] = "..............................";
-    if (!pb_is_terminal(stderr) || c->to_do == 0)
+    if (!pb_is_terminal(stderr) || job->to_do == 0)
         return;
-    const int filled = (int)(BAR_WIDTH * c->done / c->to_do);
+    const int filled = (int)(BAR_WIDTH * job->done / job->to_do);
     const double left =
-        (omp_get_wtime() - c->started) * (double)(c->to_do - c->done) / (double)c->done;
+        (omp_get_wtime() - job->started) * (double)(job->to_do - job->done) / (double)job->done;
     fprintf(stderr, "\r[%.*s%.*s] %zu/%zu, %.0f s left\033[K", filled, full, BAR_WIDTH - filled,
-            empty, c->done, c->to_do, left);
+            empty, job->done, job->to_do, left);
 }
 
-void pb_job_record(pb_job *c, size_t part, json_t *result)
+void pb_job_record(pb_job *job, size_t part, json_t *result)
 {
     json_t *batch = NULL;
 #pragma omp critical(pb_job)
     {
         char key[32];
         snprintf(key, sizeof key, "%zu", part);
-        json_object_set(c->unsaved, key, pb_require_memory(result));
-        json_array_set_new(c->parts, part, result);
-        c->done++;
-        if (omp_get_wtime() - c->saved > SAVE_INTERVAL) {
-            batch = c->unsaved;
-            c->unsaved = json_object();
-            c->saved = omp_get_wtime();
-            show_progress(c);
+        json_object_set(job->unsaved, key, pb_require_memory(result));
+        json_array_set_new(job->parts, part, result);
+        job->done++;
+        /* Threads share the claims in their order, so each has the time since the one before. */
+        const double now = omp_get_wtime();
+        if (*pb_json_get_text(result, "id"))
+            pb_json_put(job->times, pb_json_get_text(result, "id"), json_real(now - job->recorded));
+        job->recorded = now;
+        if (now - job->saved > SAVE_INTERVAL) {
+            batch = job->unsaved;
+            job->unsaved = json_object();
+            job->saved = now;
+            show_progress(job);
         }
     }
-    save_parts(c, batch);
+    pb_checkpoint_save(&job->checkpoint, batch);
 }
 
 /* ---- the end ---- */
 
-static json_t *document_of(const pb_job *c)
+/* `merge` must not overwrite the baseline either, so it is told where that is. */
+static json_t *shard_of(const pb_job *job)
 {
-    json_t *document = pb_json_document();
-    json_object_set(document, "seed", json_object_get(c->settings, "seed"));
-    json_object_set(document, "settings", c->settings);
-    c->kind->assemble(document, c->parts);
-    if (c->shards > 0)
-        pb_json_put(document, "shard",
-                    json_pack("{so so sO}", "index", pb_json_count(c->shard + 1), "count",
-                              pb_json_count(c->shards), "parts", c->parts));
-    pb_json_put(document, "run",
-                json_pack("{sf si}", "seconds", omp_get_wtime() - c->started, "threads",
-                          omp_get_max_threads()));
-    return pb_require_memory(document);
+    char baseline[PATH_MAX];
+    json_t *shard = json_pack("{so so so}", "index", pb_json_count(job->shard + 1), "count",
+                              pb_json_count(job->shards), "build", pb_build_digest());
+    pb_json_put_if_given(shard, "baseline",
+                         realpath(pb_flag_text(job->args, "baseline", ""), baseline));
+    json_object_set(shard, "parts", job->parts);
+    return shard;
 }
 
-pb_exit pb_job_close(pb_job *c)
+static json_t *document_of(const pb_job *job)
 {
-    pb_folder out = {.path = out_of(c->args)};
+    json_t *document = pb_json_document();
+    json_object_set(document, "seed", json_object_get(job->settings, "seed"));
+    json_object_set(document, "settings", job->settings);
+    if (job->shards > 0)
+        pb_json_put(document, "shard", shard_of(job));
+    job->kind->assemble(document, job->parts);
+    pb_json_put(document, "run",
+                json_pack("{sf si sO}", "seconds", omp_get_wtime() - job->started, "threads",
+                          omp_get_max_threads(), "times", job->times));
+    return document;
+}
+
+pb_exit pb_job_close(pb_job *job)
+{
+    pb_folder out = {.path = out_of(job->args)};
     pb_error error;
-    if (c->done > 0 && pb_is_terminal(stderr))
+    if (job->done > 0 && pb_is_terminal(stderr))
         fputs("\r\033[K", stderr);
-    save_parts(c, c->unsaved);
-    json_t *document = document_of(c);
+    pb_checkpoint_save(&job->checkpoint, job->unsaved);
+    json_t *document = document_of(job);
     FILE *result =
         pb_folder_file(&out, "result.json"); /* the first to be composed is the last to appear */
-    c->kind->compose(&out, document);
-    pb_write_page(pb_folder_file(&out, "report.html"), document, c->kind->page, out.path);
+    job->kind->compose(&out, document);
+    pb_write_page(pb_folder_file(&out, "report.html"), document, job->kind->page, out.path);
     pb_json_write(result, document);
     const pb_status written = pb_folder_commit(&out, &error);
-    if (!pb_print_json(c->args, document)) {
-        c->kind->print(stdout, document);
+    if (job->lock >= 0)
+        close(job->lock);
+    const pb_exit status = job->kind->status ? job->kind->status(document) : PB_EXIT_OK;
+    if (written != PB_OK && json_object_get(document, "ok"))
+        pb_json_put(document, "ok", json_false());
+    if (!pb_print_json(job->args, document)) {
+        job->kind->print(stdout, document);
         if (written == PB_OK) {
-            printf("%.1f s. Report: ", omp_get_wtime() - c->started);
+            printf("%.1f s. Report: ", omp_get_wtime() - job->started);
             pb_write_plain(stdout, out.path);
             puts("/report.html");
         }
     }
-    const pb_exit status = c->kind->status ? c->kind->status(document) : PB_EXIT_OK;
     json_decref(document);
-    json_decref(c->settings);
-    json_decref(c->parts);
-
-    free(c->progress);
+    json_decref(job->settings);
+    json_decref(job->parts);
+    json_decref(job->times);
+    pb_checkpoint_close(&job->checkpoint);
     pb_require(written, &error);
     return status;
 }

@@ -3,7 +3,7 @@
 #ifndef PB_JOB_H
 #define PB_JOB_H
 
-#include "property_tests/cli/arguments.h"
+#include "property_tests/cli/checkpoint.h"
 #include "property_tests/report/folder.h"
 
 typedef struct {
@@ -16,6 +16,8 @@ typedef struct {
     void (*print)(FILE *file, const json_t *document);
     void (*page)(FILE *file, const json_t *document); /* the body of report.html */
     pb_exit (*status)(const json_t *document);        /* NULL for PB_EXIT_OK */
+    /* Whether a part that was read from a file has the shape that `assemble` needs. */
+    bool (*is_part)(const json_t *settings, const json_t *part);
 } pb_job_kind;
 
 extern const pb_job_kind pb_verify_job, pb_search_job, pb_stability_job, pb_buffers_job;
@@ -24,19 +26,21 @@ typedef struct {
     const pb_job_kind *kind;
     const pb_arguments *args;
     json_t *settings, *parts, *unsaved;
+    json_t *times;        /* seconds, by the id of a claim or a check */
     size_t shard, shards; /* from 0; no shards at all is 0 */
     size_t to_do, done;
-    char *progress; /* the folder of saved parts */
-    double started, saved;
+    int lock; /* of the --out folder */
+    pb_checkpoint checkpoint;
+    double started, recorded, saved;
 } pb_job;
 
 /* {"command", "version", "seed"}, for a command to add what else decides its result. */
 json_t *pb_settings_for(const pb_job_kind *kind, const pb_arguments *args);
 
-/* A key in which two objects differ; NULL if they are equal. */
-const char *pb_first_difference(const json_t *a, const json_t *b);
+/* Refuses a baseline that the run's own files would replace. */
+void pb_protect_baseline(const pb_arguments *args, const char *path);
 
-/* Takes over the settings. */
+/* Takes over the settings, and locks the --out folder. */
 pb_job pb_job_open(const pb_job_kind *kind, const pb_arguments *args, json_t *settings,
                    size_t parts);
 

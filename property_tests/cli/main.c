@@ -87,14 +87,16 @@ static pb_exit dispatch(int argc, const char **argv)
 int main(int argc, const char **argv)
 {
     gsl_set_error_handler_off();
+    pb_require_json_memory();
+    pb_guard_exit();
     signal(SIGXFSZ, SIG_IGN); /* a write past the limit then fails, and says so */
     if (argc < 2) {
         pb_print_overview(stderr);
-        return PB_EXIT_BAD_INPUT;
+        pb_leave(PB_EXIT_BAD_INPUT);
     }
     const pb_exit status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout))
-        return (int)status;
-    fprintf(stderr, "pairbound: cannot write to standard output: %s\n", strerror(errno));
-    return PB_EXIT_FAILED;
+        pb_leave(status);
+    pb_complain("cannot write to standard output: %s", strerror(errno));
+    pb_leave(PB_EXIT_FAILED);
 }

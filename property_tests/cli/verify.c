@@ -1,5 +1,4 @@
 /* `verify` and `search`. A part of the job is one claim. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "property_tests/cases/builtin.h"
@@ -55,25 +54,6 @@ static void load_tables(trial *t, const pb_arguments *args, json_t *settings)
     t->plan.table_count = k;
 }
 
-static const json_t *in_baseline(const trial *t, const char *id)
-{
-    size_t k;
-    const json_t *claim;
-    json_array_foreach (json_object_get(t->baseline, "claims"), k, claim)
-        if (strcmp(pb_json_get_text(claim, "id"), id) == 0)
-            return claim;
-    return NULL;
-}
-
-/* A number that changes with the document. */
-static json_t *digest_of(json_t *document)
-{
-    char *text = pb_require_memory(json_dumps(document, JSON_COMPACT));
-    json_t *digest = pb_json_seed(pb_subkey(0, text, 0));
-    free(text);
-    return digest;
-}
-
 static void load_baseline(trial *t, const pb_arguments *args, json_t *settings)
 {
     const char *path = pb_flag_text(args, "baseline", NULL);
@@ -81,9 +61,15 @@ static void load_baseline(trial *t, const pb_arguments *args, json_t *settings)
     const json_t *claim;
     if (!path)
         return;
+    pb_error error;
+    pb_protect_baseline(args, path);
     t->baseline = pb_read_result(path);
-    if (json_array_size(json_object_get(t->baseline, "claims")) == 0)
-        pb_refuse("%s is not a result of `verify`: it has no claims", path);
+    if (pb_check_baseline(t->baseline, &error) != PB_OK)
+        pb_quit(pb_fail_within(&error, PB_BAD_INPUT, path), &error);
+    if (!pb_owes_tightness(t->baseline))
+        pb_notice("the baseline is from version %s, which counted tightness differently. Its "
+                  "verdicts and controls are owed, and its tightness is not",
+                  pb_json_get_text(json_object_get(t->baseline, "settings"), "version"));
     const char *effort = pb_json_get_text(json_object_get(t->baseline, "settings"), "effort");
     if (*effort && strcmp(effort, pb_effort_names[t->plan.effort]) != 0)
         pb_notice(
@@ -91,7 +77,7 @@ static void load_baseline(trial *t, const pb_arguments *args, json_t *settings)
             effort);
     size_t missing = 0;
     for (k = 0; k < t->claims.count; k++)
-        missing += !in_baseline(t, t->claims.claim[k]->id);
+        missing += !pb_claim_in(t->baseline, t->claims.claim[k]->id);
     if (missing > 0)
         pb_notice("%zu of the %zu claims are not in the baseline, and are not compared", missing,
                   t->claims.count);
@@ -100,7 +86,7 @@ static void load_baseline(trial *t, const pb_arguments *args, json_t *settings)
         if (!pb_find_claim(pb_json_get_text(claim, "id")) &&
             pb_is_selected(args, pb_json_get_text(claim, "id")))
             json_array_append_new(vanished, pb_json_text(pb_json_get_text(claim, "id")));
-    pb_json_put(settings, "baseline", digest_of(json_object_get(t->baseline, "claims")));
+    pb_json_put(settings, "baseline", pb_json_digest(json_object_get(t->baseline, "claims")));
     pb_json_put(settings, "vanished", vanished);
 }
 
@@ -117,7 +103,7 @@ static json_t *settings_of(const trial *t, const pb_job_kind *kind, const pb_arg
     pb_json_put(settings, "fail_fast", json_boolean(t->plan.fail_fast));
     for (size_t k = 0; k < t->claims.count; k++)
         json_array_append_new(records, pb_claim_record(t->claims.claim[k]));
-    pb_json_put(settings, "claims", digest_of(records));
+    pb_json_put(settings, "claims", pb_json_digest(records));
     json_decref(records);
     for (size_t k = 0; pb_flag_at(args, "plugin", k); k++)
         json_array_append_new(plugins, pb_json_text(pb_flag_at(args, "plugin", k)));
@@ -146,11 +132,7 @@ static void hear(void *context, size_t k, const pb_finding *finding)
 {
     trial *t = context;
     json_t *result = pb_finding_to_json(finding);
-    const json_t *before = in_baseline(t, finding->question->claim->id);
-    if (before)
-        pb_compare_with_baseline(result, before,
-                                 json_equal(json_object_get(t->baseline, "seed"),
-                                            json_object_get(t->job.settings, "seed")));
+    pb_compare_with_baseline(result, t->baseline, pb_json_get_text(t->job.settings, "seed"));
     pb_job_record(&t->job, k, result);
 }
 

@@ -22,6 +22,15 @@ static void assemble(json_t *document, const json_t *parts)
     }
     pb_json_put(document, "ok", json_boolean(ok));
     pb_json_put(document, "claims", claims);
+    /* Whether any claim applies to the whole run is for `merge` to say. */
+    if (pb_totals_of(document).applied == 0 && !json_object_get(document, "shard"))
+        pb_json_put(document, "ok", json_false());
+}
+
+static bool is_part(const json_t *settings, const json_t *part)
+{
+    (void)settings;
+    return pb_is_claim_result(part) && json_is_object(json_object_get(part, "record"));
 }
 
 static void save_case(pb_folder *out, json_t *claim, const char *from, const char *key,
@@ -52,16 +61,15 @@ static void compose(pb_folder *out, json_t *document)
 
 static pb_exit status(const json_t *document)
 {
-
-    if (!pb_json_get_flag(document, "ok"))
-        return PB_EXIT_UNEXPECTED;
-    if (pb_totals_of(document).applied > 0 || json_object_get(document, "shard"))
+    if (pb_json_get_flag(document, "ok"))
         return PB_EXIT_OK;
+    if (pb_totals_of(document).failed > 0)
+        return PB_EXIT_UNEXPECTED;
     pb_complain("no claim applies to these data, this task and this loss");
     return PB_EXIT_BAD_INPUT;
 }
 
 const pb_job_kind pb_verify_job = {
-    "verify", assemble, compose, pb_print_verdicts, pb_write_verdicts_page, status};
+    "verify", assemble, compose, pb_print_verdicts, pb_write_verdicts_page, status, is_part};
 const pb_job_kind pb_search_job = {
-    "search", assemble, compose, pb_print_verdicts, pb_write_verdicts_page, status};
+    "search", assemble, compose, pb_print_verdicts, pb_write_verdicts_page, status, is_part};

@@ -8,6 +8,7 @@
 #include "core/model/risk.h"
 #include "core/numeric/vector.h"
 #include "core/solver/online.h"
+#include "property_tests/cases/memory.h"
 #include "property_tests/experiments/common.h"
 
 #define MOST_ENTRIES 2e8 /* of a dense copy, which each thread makes */
@@ -141,6 +142,11 @@ pb_status pb_buffers_repeat(json_t **result, const pb_sample *data, bool standar
     return status;
 }
 
+bool pb_is_buffers_repetition(const json_t *repetition)
+{
+    return pb_json_has_numbers(repetition, "auc", (size_t)METHODS * SIZES);
+}
+
 /* ---- over the repetitions ---- */
 
 static const json_t *auc_in(const json_t *repetition, size_t method, size_t size)
@@ -177,9 +183,9 @@ static json_t *curve_of(const json_t *repetitions, size_t method, double *x, siz
 void pb_summarise_buffers(json_t *description, const json_t *repetitions)
 {
     json_t *curves = json_array();
-    double *x = calloc(2 * json_array_size(repetitions) + 1, sizeof *x);
+    double *x = pb_require_memory(calloc(2 * json_array_size(repetitions) + 1, sizeof *x));
     size_t count = 0;
-    for (size_t method = 0; x && method < METHODS; method++)
+    for (size_t method = 0; method < METHODS; method++)
         json_array_append_new(curves, curve_of(repetitions, method, x, &count));
     pb_json_put(description, "repetitions", pb_json_count(count));
     pb_json_put(description, "curves", curves);

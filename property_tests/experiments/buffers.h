@@ -15,6 +15,8 @@ pb_status pb_buffers_check(const pb_sample *data, bool standardize, pb_error *er
 pb_status pb_buffers_repeat(json_t **result, const pb_sample *data, bool standardize,
                             pb_source *source, pb_error *error);
 
+bool pb_is_buffers_repetition(const json_t *repetition);
+
 /* Adds "curves" to the description of a data set, from the repetitions that are not null. */
 void pb_summarise_buffers(json_t *description, const json_t *repetitions);
 

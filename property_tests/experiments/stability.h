@@ -39,6 +39,7 @@ pb_status pb_stability_repeat(pb_pass_record *records, const pb_stability *exper
 /* ---- stability_summary.c ---- */
 
 json_t *pb_repetition_to_json(const pb_pass_record *records, size_t passes);
+bool pb_is_stability_repetition(const json_t *repetition, size_t passes);
 
 /* Adds "curves" and "findings" to the description of a data set, which holds its kappa, from the
  * repetitions that are not null. */

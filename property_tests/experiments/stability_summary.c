@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/numeric/vector.h"
+#include "property_tests/cases/memory.h"
 #include "property_tests/experiments/common.h"
 #include "property_tests/experiments/stability.h"
 
@@ -22,6 +23,12 @@ json_t *pb_repetition_to_json(const pb_pass_record *records, size_t passes)
                                   pb_json_number(k < PB_CURVES ? record->distance[k]
                                                                : record->losses[k - PB_CURVES]));
     return json_pack("{so}", "records", numbers);
+}
+
+bool pb_is_stability_repetition(const json_t *repetition, size_t passes)
+{
+    return passes > 0 && passes <= PB_MOST_PASSES &&
+           pb_json_has_numbers(repetition, "records", passes * RECORD);
 }
 
 typedef struct {
@@ -126,7 +133,8 @@ void pb_summarise_stability(json_t *description, const json_t *repetitions, size
     const json_t *repetition;
     json_array_foreach (repetitions, k, repetition)
         r.count += json_is_object(repetition);
-    r.x = r.count > 0 ? calloc((passes * RECORD + 1) * r.count, sizeof *r.x) : NULL;
+    r.x = r.count > 0 ? pb_require_memory(calloc((passes * RECORD + 1) * r.count, sizeof *r.x))
+                      : NULL;
     json_array_foreach (r.x ? repetitions : NULL, k, repetition) {
         for (size_t at = 0; json_is_object(repetition) && at < passes * RECORD; at++)
             series(&r, 0, at)[done] = pb_json_get_at(repetition, "records", at);

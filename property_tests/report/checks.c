@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "property_tests/cases/memory.h"
 #include "property_tests/report/page.h"
 #include "property_tests/report/table.h"
 #include "property_tests/report/text.h"
@@ -28,8 +29,10 @@ static const char *headline(const json_t *document)
         return "The subject is not the algorithm of the definition";
     if (pb_check_with(document, "error", 0))
         return "The subject broke the protocol, and the audit could not finish";
-    return pb_check_with(document, "holds", 1) ? "The subject passed every check that applies"
-                                               : "No check applies";
+    if (!pb_check_with(document, "holds", 1))
+        return "No check applies";
+    return pb_json_get_flag(document, "ok") ? "The subject passed every check that applies"
+                                            : "Part of what the subject lists could not be tried";
 }
 
 static json_t *rows_of(const json_t *document)
@@ -46,7 +49,7 @@ static json_t *rows_of(const json_t *document)
 
 static void write_lines(FILE *file, const char *label, const char *text)
 {
-    char *copy = strdup(text), *rest = copy;
+    char *copy = pb_require_memory(strdup(text)), *rest = copy;
     for (; rest && *rest; label = "") {
         fprintf(file, "  %-8s ", label);
         pb_write_plain(file, strsep(&rest, "\n"));
@@ -57,17 +60,14 @@ static void write_lines(FILE *file, const char *label, const char *text)
 
 static void write_exchange(FILE *file, const json_t *check, const json_t *settings)
 {
-    char *request = NULL;
-    size_t size = 0;
-    FILE *text = open_memstream(&request, &size);
+    pb_text request;
+    FILE *stream = pb_text_stream(&request);
     (void)settings;
-    if (text) {
-        pb_json_write_line(text, json_object_get(check, "request"));
-        fclose(text);
-        fprintf(file, "  request  %.*s%s\n", LONGEST_REQUEST, request,
-                size > LONGEST_REQUEST ? "... (whole in result.json)" : "");
-    }
-    free(request);
+    pb_json_write_line(stream, json_object_get(check, "request"));
+    fclose(stream);
+    fprintf(file, "  request  %.*s%s\n", LONGEST_REQUEST, request.bytes,
+            request.size > LONGEST_REQUEST ? "... (whole in result.json)" : "");
+    free(request.bytes);
     write_lines(file, "reply", pb_json_get_text(check, "reply"));
     write_lines(file, "stderr", pb_json_get_text(check, "stderr"));
 }

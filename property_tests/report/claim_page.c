@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "property_tests/cases/memory.h"
 #include "property_tests/report/page.h"
 #include "property_tests/report/plot.h"
 #include "property_tests/report/text.h"
@@ -155,9 +156,7 @@ static void write_plot(FILE *file, const json_t *claim, const json_t *record)
 {
     const json_t *culprit = json_object_get(claim, "counterexample"),
                  *sides = json_is_object(culprit) ? culprit : json_object_get(claim, "tightest");
-    pb_plot *plot = calloc(1, sizeof *plot);
-    if (!plot)
-        return;
+    pb_plot *plot = pb_require_memory(calloc(1, sizeof *plot));
     plot->log_x = plot->log_y = true;
     if (pb_json_is(record, "kind", "rate") && json_object_get(sides, "ladder"))
         plot_ladder(plot, sides);

@@ -6,6 +6,7 @@
 
 #include "core/numeric/status.h"
 #include "core/numeric/vector.h"
+#include "property_tests/cases/memory.h"
 #include "property_tests/report/text.h"
 #include "property_tests/report/verdicts.h"
 
@@ -267,16 +268,13 @@ void pb_write_evidence(FILE *file, const json_t *claim, const json_t *settings)
 void pb_write_as_xml(FILE *file, void (*write)(FILE *, const json_t *, const json_t *),
                      const json_t *claim, const json_t *settings)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *plain = open_memstream(&text, &size);
-    if (!plain)
-        return;
+    pb_text text;
+    FILE *plain = pb_text_stream(&text);
     write(plain, claim, settings);
     fclose(plain);
-    for (char *rest = text; rest;) {
+    for (char *rest = text.bytes; rest;) {
         pb_write_xml(file, strsep(&rest, "\n"));
         fputs(rest ? "\n" : "", file);
     }
-    free(text);
+    free(text.bytes);
 }

@@ -2,6 +2,7 @@
  * the same runs against their bounds. */
 #include <stdlib.h>
 
+#include "property_tests/cases/memory.h"
 #include "property_tests/report/experiments.h"
 #include "property_tests/report/page.h"
 #include "property_tests/report/plot.h"
@@ -66,9 +67,7 @@ static void plot_buffers(pb_plot *plot, const json_t *dataset)
 static void write_panel(FILE *file, const json_t *dataset, bool stability, size_t panel,
                         const char *attributes)
 {
-    pb_plot *plot = calloc(1, sizeof *plot);
-    if (!plot)
-        return;
+    pb_plot *plot = pb_require_memory(calloc(1, sizeof *plot));
     if (stability)
         plot_stability(plot, dataset, panel);
     else

@@ -8,15 +8,17 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "property_tests/cases/memory.h"
 
 typedef struct pb_draft {
     struct pb_draft *next;
     char path[PATH_MAX], hidden[PATH_MAX + 32];
     FILE *stream;
-    char *bytes;
-    size_t size;
+    pb_text text;
 } draft;
 
 /* ---- signals ---- */
@@ -53,18 +55,12 @@ FILE *pb_folder_file(pb_folder *folder, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
-    draft *d = calloc(1, sizeof *d);
-    FILE *stream = d ? open_memstream(&d->bytes, &d->size) : NULL;
-    if (!stream) {
-        free(d);
-        folder->out_of_memory = true;
-        return stderr;
-    }
+    draft *d = pb_require_memory(calloc(1, sizeof *d));
     snprintf(d->path, sizeof d->path, "%s/%s", folder->path, name);
-    d->stream = stream;
+    d->stream = pb_text_stream(&d->text);
     d->next = folder->drafts;
     folder->drafts = d;
-    return stream;
+    return d->stream;
 }
 
 /* Makes every folder of `path` that ends in a slash. Whatever fails here fails again, with its
@@ -84,11 +80,12 @@ static bool write_hidden(draft *d, bool sync)
     snprintf(d->hidden, sizeof d->hidden, "%.*s.%.100s.%ld.tmp", (int)(name - d->path), d->path,
              name, (long)getpid());
     make_parents(d->hidden);
-    FILE *file = fopen(d->hidden, "w");
+    unlink(d->hidden); /* a link of that name would be followed */
+    FILE *file = fopen(d->hidden, "wx");
     if (!file)
         return false;
-    const bool written = fwrite(d->bytes, 1, d->size, file) == d->size && fflush(file) == 0 &&
-                         (!sync || fsync(fileno(file)) == 0);
+    const bool written = fwrite(d->text.bytes, 1, d->text.size, file) == d->text.size &&
+                         fflush(file) == 0 && (!sync || fsync(fileno(file)) == 0);
     const int cause = errno;
     const bool closed = fclose(file) == 0;
     errno = written ? errno : cause;
@@ -97,8 +94,6 @@ static bool write_hidden(draft *d, bool sync)
 
 static pb_status write_all(const pb_folder *folder, pb_error *error)
 {
-    if (folder->out_of_memory)
-        return pb_out_of_memory(error);
     for (draft *d = folder->drafts; d; d = d->next)
         if (fflush(d->stream) != 0 || ferror(d->stream) || !write_hidden(d, !folder->skip_sync))
             return pb_fail(error, PB_FAILED, "cannot write %s: %s. Earlier results are untouched",
@@ -119,7 +114,7 @@ pb_status pb_folder_commit(pb_folder *folder, pb_error *error)
         if (status != PB_OK && *d->hidden)
             unlink(d->hidden);
         fclose(d->stream);
-        free(d->bytes);
+        free(d->text.bytes);
         free(d);
     }
     if (--committing == 0 && pending)
@@ -137,4 +132,22 @@ pb_status pb_folder_check(const char *path, pb_error *error)
         return pb_fail(error, PB_FAILED, "cannot write to the folder %s: %s", path,
                        strerror(errno));
     return PB_OK;
+}
+
+/* ---- the lock ---- */
+
+int pb_folder_lock(const char *path, bool wait)
+{
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s/.lock", path);
+    /* NFS locks only a file that is open for writing, but another user's may only be readable. */
+    int lock = open(name, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (lock < 0 && errno == EACCES)
+        lock = open(name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (lock < 0 || flock(lock, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0)
+        return lock;
+    const int cause = errno;
+    close(lock);
+    errno = cause;
+    return -1;
 }

@@ -13,7 +13,6 @@ typedef struct {
     const char *path;
     bool skip_sync; /* for files that are cheap to lose in a power cut */
     struct pb_draft *drafts;
-    bool out_of_memory;
 } pb_folder;
 
 /* The stream of a file, whose name may hold a subfolder. It is the folder's to close. */
@@ -25,6 +24,10 @@ pb_status pb_folder_commit(pb_folder *folder, pb_error *error);
 
 /* Makes the folder, and fails if nothing could be written there. */
 pb_status pb_folder_check(const char *path, pb_error *error);
+
+/* A descriptor that holds the folder until it is closed or the process ends. On failure it is -1,
+ * and errno is EWOULDBLOCK if another process holds the folder. */
+int pb_folder_lock(const char *path, bool wait);
 
 /* From now on SIGINT, SIGTERM and SIGHUP wait for a commit to end, and write `farewell` (which must
  * last) to standard error before they end the process. */

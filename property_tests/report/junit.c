@@ -1,4 +1,5 @@
 /* One JUnit test case a claim, or a check of an audit. */
+#include <math.h>
 #include <string.h>
 
 #include "property_tests/report/text.h"
@@ -13,11 +14,19 @@ static const char *element_of(const json_t *item)
                                                                                         : "";
 }
 
-static void write_test_case(FILE *file, const json_t *item, const json_t *settings)
+/* 0 for a claim that an earlier run finished. */
+static double seconds_of(const json_t *item, const json_t *document)
+{
+    const json_t *times = json_object_get(json_object_get(document, "run"), "times");
+    return fmax(pb_json_get_number(times, pb_json_get_text(item, "id")), 0);
+}
+
+static void write_test_case(FILE *file, const json_t *item, const json_t *document)
 {
     const char *element = element_of(item);
     fputs("    <testcase classname=\"pairbound\" name=\"", file);
     pb_write_xml(file, pb_json_get_text(item, "id"));
+    fprintf(file, "\" time=\"%.3f", seconds_of(item, document));
     if (!*element) {
         fputs("\"/>\n", file);
         return;
@@ -27,7 +36,7 @@ static void write_test_case(FILE *file, const json_t *item, const json_t *settin
                  pb_json_get_text(item, json_object_get(item, "message") ? "message" : "verdict"));
     fputs("\">", file);
     if (json_object_get(item, "record"))
-        pb_write_as_xml(file, pb_write_evidence, item, settings);
+        pb_write_as_xml(file, pb_write_evidence, item, json_object_get(document, "settings"));
     fprintf(file, "</%s>\n    </testcase>\n", element);
 }
 
@@ -37,17 +46,19 @@ void pb_write_junit(FILE *file, const json_t *document)
                                                                                         : "claims"),
                  *item;
     size_t k, failures = 0, errors = 0, skipped = 0;
+    double seconds = 0;
     json_array_foreach (items, k, item) {
         failures += strcmp(element_of(item), "failure") == 0;
         errors += strcmp(element_of(item), "error") == 0;
         skipped += strcmp(element_of(item), "skipped") == 0;
+        seconds += seconds_of(item, document);
     }
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "  <testsuite name=\"pairbound\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" "
-            "skipped=\"%zu\">\n",
-            json_array_size(items), failures, errors, skipped);
+            "skipped=\"%zu\" time=\"%.3f\">\n",
+            json_array_size(items), failures, errors, skipped, seconds);
     json_array_foreach (items, k, item)
-        write_test_case(file, item, json_object_get(document, "settings"));
+        write_test_case(file, item, document);
     fputs("  </testsuite>\n</testsuites>\n", file);
 }

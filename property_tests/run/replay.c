@@ -53,10 +53,11 @@ pb_status pb_replay(pb_attempt *attempt, pb_question *q, const pb_case_file *fil
     if (status == PB_OK)
         status = pb_question_init(q, file->claim,
                                   &(pb_control){.line = file->line, .rhs = file->bound}, error);
-    if (status == PB_OK) {
-        pb_case_copy(&attempt->c, &file->c);
+    pb_case_copy(&attempt->c, &file->c);
+    if (status == PB_OK && attempt->c.failed)
+        status = pb_out_of_memory(error);
+    if (status == PB_OK)
         pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget, false);
-    }
     return status;
 }
 

@@ -5,7 +5,6 @@
 SUITE(audit);
 
 #define ADAPTERS "\"$TOP/property_tests/audit/adapters\""
-#define PYTHON "\"${PYTHON:-python3}\""
 
 typedef struct {
     const char *old, *planted;
@@ -198,6 +197,59 @@ Test(audit, a_hang_ends_and_leaves_no_process)
         shell("rm ready; pairbound audit -- " FAMILY
               " & until test -e ready; do sleep 0.01; done; kill $!; wait $!;" NO_SURVIVOR),
         0);
+}
+
+Test(audit, a_killed_audit_leaves_no_process)
+{
+    expect_status(shell("pairbound audit -- " FAMILY
+                        " & until test -e ready; do sleep 0.01; done; kill -KILL $!\n"
+                        "for try in {1..500}; do (" NO_SURVIVOR ") && exit; sleep 0.01; done\n"
+                        "kill $(cat pids); exit 1"),
+                  0);
+}
+
+/* `exec` makes the reader of the log a child of the audit's. */
+Test(audit, a_child_that_it_inherited_is_spared)
+{
+    expect_text(shell("(exec pairbound audit -- true > >(cat >log; touch done)) 3>&1 | cat; test "
+                      "-e done && cat log")
+                    .out,
+                "could not finish");
+}
+
+static ran audit_listing(const char *lists)
+{
+    write_file("lists", lists);
+    return shell(
+        "sed \"/^for line in/i OPS['hello'] = lambda r: {'protocol': 1, $(<lists)}\" " ADAPTERS
+        "/plain.py >subject.py\n"
+        "pairbound audit --json -- " PYTHON " subject.py");
+}
+
+Test(audit, a_name_that_leaves_something_untried_is_status_2)
+{
+    static const char *const slips[][2] = {
+        {"'ops': ['pairs', 'train'], 'tasks': ['AUC'], 'losses': ['hinge']", "Write 'auc'"},
+        {"'ops': ['loss'], 'tasks': ['auc'], 'losses': ['hinge', 'Logistic']", "Write 'logistic'"},
+        {"'ops': ['loss'], 'tasks': ['auc', 'rankign'], 'losses': ['hinge']", "Write 'ranking'"},
+        {"'ops': ['loss', 'fit'], 'tasks': ['auc'], 'losses': ['hinge']", "It knows: hello, loss"},
+        {"'ops': ['pairs', 'train'], 'tasks': ['roc'], 'losses': ['hinge']", "no task and loss"},
+        {"'ops': ['buffer'], 'policies': ['fifo', 'RS']", "Write 'rs'"},
+        {"'ops': ['loss', 'buffer'], 'tasks': ['auc'], 'losses': ['hinge']", "no policy"},
+        {"'ops': []", "no check applies"},
+    };
+    for (size_t k = 0; k < PB_LENGTH(slips); k++) {
+        const ran r = audit_listing(slips[k][0]);
+        expect_refusal(r, slips[k][1]);
+        cr_expect(json_is_false(at(r.json, "ok")));
+    }
+}
+
+Test(audit, a_loss_of_the_subjects_own_is_listed_as_untried)
+{
+    const ran r = audit_listing("'ops': ['loss'], 'tasks': ['auc'], 'losses': ['hinge', 'focal']");
+    expect_status(r, 0);
+    expect_text(text_at(r.json, "checks.1.message"), "'focal' in \"losses\" is unknown");
 }
 
 Test(audit, plain_python_passes)

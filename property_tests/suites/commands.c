@@ -175,30 +175,18 @@ Test(commands, a_sampled_violation_on_data_has_a_tightness)
     cr_expect(number_at(claim, "tightness") > 1);
 }
 
-/* ---- baselines ---- */
-
-static ran against_changed_baseline(const char *change)
+Test(commands, a_run_that_fails_or_checks_nothing_is_not_ok)
 {
-    return shell("pairbound verify lei.thm3 --effort quick --json | sed '%s' >before && pairbound "
-                 "verify 'lei.thm3' 'lei.b*' --effort quick --baseline before",
-                 change);
-}
-
-Test(commands, a_baseline_notices_what_was_lost)
-{
-    static const char *const losses[][2] = {
-        {"s/0\\.14[0-9]*/0.5/", "the tightness is"},
-        {"s/2 in place of 16/another/", "the control \"another\""},
-        {"s/\"caught\": 2/\"caught\": 3/", "against 3"},
-        {"s/\"id\": \"lei.thm3\"/\"id\": \"lei.bygone\"/", "this build has not"},
-        {"s/\"verdict\": \"holds\"/\"verdict\": \"violated\"/", "verdict was violated"},
-    };
-    expect_status(against_changed_baseline(""), 0);
-    for (size_t k = 0; k < PB_LENGTH(losses); k++) {
-        const ran r = against_changed_baseline(losses[k][0]);
-        expect_status(r, 1);
-        expect_text(r.out, losses[k][1]);
-    }
-    expect_refusal(against_changed_baseline("1d"), "not valid JSON");
-    expect_refusal(against_changed_baseline("s/\"claims\"/\"other\"/"), "no claims");
+    const ran r = shell("pairbound verify lei.c4 --data " HEART " --json --effort quick");
+    expect_refusal(r, "no claim applies");
+    cr_expect(json_is_false(at(r.json, "ok")));
+    const ran merged = shell("pairbound verify lei.c4 --data " HEART
+                             " --effort quick --shard 1/1 --out s >log &&\n"
+                             "pairbound merge s/result.json --json");
+    expect_refusal(merged, "no claim applies");
+    cr_expect(json_is_false(at(merged.json, "ok")));
+    const ran unwritten =
+        shell("mkdir -p o/report.html; pairbound verify lei.b1 --effort quick --out o --json");
+    expect_status(unwritten, 3);
+    cr_expect(json_is_false(at(unwritten.json, "ok")));
 }

@@ -4,7 +4,6 @@
 
 SUITE(long_runs);
 
-#define HEART "\"$TOP/fixtures/data/heart_scale\""
 #define VERIFY "verify lei.b1 lei.e1 'lei.c4*' lei.h5 --effort quick"
 
 static json_t *result_in(const char *folder)

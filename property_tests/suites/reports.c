@@ -60,3 +60,19 @@ Test(reports, a_file_name_stays_text)
             expect_text(shell("cat o/*.csv").out, "\n\"'=<b>\"\"x,&\\x1b[31m?|\\x0a.svm\",");
     }
 }
+
+Test(reports, junit_has_the_time_of_each_case_and_of_all)
+{
+    static const char *const commands[] = {
+        "verify lei.b1 lei.thm3 --effort quick",
+        "verify lei.b1 lei.thm3 --effort quick --shard 1/1 --out s; pairbound merge s/result.json",
+        "audit -- sh -c 'sleep 0.01; echo {\\\"protocol\\\": 1}; cat'"};
+    for (size_t k = 0; k < PB_LENGTH(commands); k++)
+        expect_status(
+            shell("pairbound %s; " PYTHON " -c \"import xml.etree.ElementTree as E\n"
+                  "suite = E.parse('pairbound-out/junit.xml').find('testsuite')\n"
+                  "times = [float(case.get('time')) for case in suite]\n"
+                  "assert min(times) > 0 and abs(sum(times) - float(suite.get('time'))) < 0.01\"",
+                  commands[k]),
+            0);
+}

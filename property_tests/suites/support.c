@@ -137,3 +137,11 @@ void expect_close(double x, double wanted, double tolerance)
     cr_expect(fabs(x - wanted) <= tolerance, "%.17g is not within %g of %.17g", x, tolerance,
               wanted);
 }
+
+void expect_same_result(json_t *document, json_t *wanted)
+{
+    json_object_del(document, "run");
+    json_object_del(wanted, "run");
+    cr_expect(json_equal(document, wanted), "another '%s', from:\n%s",
+              pb_first_difference(document, wanted), read_file(".script"));
+}

@@ -11,6 +11,13 @@
 /* Criterion mishandles tests with different time limits, so every suite has this one. */
 #define SUITE(name) TestSuite(name, .init = start_test, .fini = end_test, .timeout = 600)
 
+/* Words for `shell`. $LINK is the command that linked the library. */
+#define HEART "\"$TOP/fixtures/data/heart_scale\""
+#define RELEASED "\"$TOP/fixtures/released/0.1.0\""
+#define LIBRARY "\"${PAIRBOUND%%/*}/libpairbound.so\""
+#define PYTHON "\"${PYTHON:-python3}\""
+#define MAKE "env -u MAKEFLAGS make -s -C \"$TOP\" "
+
 void start_test(void);
 void end_test(void);
 
@@ -39,5 +46,6 @@ void expect_status(ran r, int status);
 void expect_refusal(ran r, const char *cause); /* status 2, and `cause` on standard error */
 void expect_text(const char *text, const char *part);
 void expect_close(double x, double wanted, double tolerance);
+void expect_same_result(json_t *document, json_t *wanted); /* but for the key "run" */
 
 #endif

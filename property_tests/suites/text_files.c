@@ -4,8 +4,6 @@
 
 SUITE(text_files);
 
-#define RELEASED "\"$TOP/fixtures/released/0.1.0\""
-
 static const char *const savings[] = {
     "cat <(printf '\\xef\\xbb\\xbf') -", /* Notepad */
     "sed 's/$/\\r/' | iconv -t UTF-16",  /* `>` in PowerShell */
@@ -19,12 +17,10 @@ static void expect_same_however_saved(const char *clean, const char *command)
 {
     const ran wanted = shell("%s >clean; cp clean f; %s", clean, command);
     cr_assert(wanted.json, "%s", wanted.err);
-    json_object_del(wanted.json, "run");
     for (size_t k = 0; k < PB_LENGTH(savings); k++) {
         const ran r = shell("(%s) <clean >f; %s", savings[k], command);
         expect_status(r, wanted.status);
-        json_object_del(r.json, "run");
-        cr_expect(json_equal(r.json, wanted.json), "%s", savings[k]);
+        expect_same_result(r.json, wanted.json);
     }
 }
 

@@ -6,8 +6,6 @@
 
 SUITE(train);
 
-#define HEART "\"$TOP\"/fixtures/data/heart_scale"
-
 static ran train(const char *flags)
 {
     const ran r = shell("pairbound train --json --data " HEART " %s", flags);

@@ -1,0 +1,22 @@
+/* Memory for documents and reports. A document with a piece missing looks whole, so no failure is
+ * returned here: the process says "out of memory", and ends with status 3. */
+#ifndef PB_REQUIRED_MEMORY_H
+#define PB_REQUIRED_MEMORY_H
+
+#include <stdio.h>
+
+void *pb_require_memory(void *memory) __attribute__((returns_nonnull));
+
+/* Holds every later allocation of jansson's to the same rule. */
+void pb_require_json_memory(void);
+
+typedef struct {
+    char *bytes; /* a string, for free() */
+    size_t size, room;
+} pb_text;
+
+/* A stream that leaves its bytes in `text` when it is flushed or closed. Unlike open_memstream, it
+ * never drops what it has no room for. */
+FILE *pb_text_stream(pb_text *text);
+
+#endif
