@@ -1,20 +1,20 @@
 # Installing, packing and extending. Included by the Makefile.
 
-.PHONY: install uninstall dist new-claim docs check-install
+.PHONY: install install-headers install-docs uninstall dist new-claim docs check-install
 
 ROOT = $(DESTDIR)$(PREFIX)
 HEADERS = $(filter-out theorems/pairbound.h,$(filter core/%.h theorems/%.h,$(shell $(CC) -I. -MM theorems/pairbound.h)))
+DOCUMENTS = LICENSE README.md fixtures/CREDITS.md fixtures/released/README.md \
+    $(shell find docs property_tests/audit/adapters coverage/survivors -type f ! -name '*.pyc')
 INSTALLED := bin/pairbound lib/libpairbound.a lib/libpairbound.so lib/libpairbound.so.0 \
     lib/pkgconfig/pairbound.pc share/man/man1/pairbound.1 share/bash-completion/completions/pairbound \
     share/doc/pairbound include/pairbound
 
-install: all ## install under PREFIX (/usr/local), staged in DESTDIR if that is given
+install: all install-headers install-docs ## install under PREFIX (/usr/local), staged in DESTDIR if that is given
 	install -D -m 755 $(BUILD)/pairbound '$(ROOT)/bin/pairbound'
 	install -D -m 644 $(BUILD)/libpairbound.a '$(ROOT)/lib/libpairbound.a'
 	install -D -m 755 $(BUILD)/libpairbound.so '$(ROOT)/lib/libpairbound.so.0'
 	@ln -sf libpairbound.so.0 '$(ROOT)/lib/libpairbound.so'
-	install -D -m 644 theorems/pairbound.h '$(ROOT)/include/pairbound/pairbound.h'
-	@for header in $(HEADERS); do install -D -m 644 $$header '$(ROOT)/include/pairbound/'$$header; done
 	@printf '%s\n' 'prefix=$(abspath $(PREFIX))' 'Name: pairbound' 'Version: $(VERSION)' \
 	    'Description: Pairwise learning, and its bounds as executable claims' \
 	    'Cflags: -I$${prefix}/include/pairbound' \
@@ -25,7 +25,15 @@ install: all ## install under PREFIX (/usr/local), staged in DESTDIR if that is 
 	install -D -m 644 $(GENERATED)/pairbound.pc '$(ROOT)/lib/pkgconfig/pairbound.pc'
 	install -D -m 644 $(GENERATED)/pairbound.1 '$(ROOT)/share/man/man1/pairbound.1'
 	install -D -m 644 $(GENERATED)/pairbound.bash '$(ROOT)/share/bash-completion/completions/pairbound'
-	@install -D -m 644 -t '$(ROOT)/share/doc/pairbound' LICENSE README.md fixtures/CREDITS.md docs/*.md
+
+install-headers: | packages
+	install -D -m 644 theorems/pairbound.h '$(ROOT)/include/pairbound/pairbound.h'
+	@for header in $(HEADERS); do install -D -m 644 $$header '$(ROOT)/include/pairbound/'$$header; done
+
+# The pages keep their places in the tree, so that their links hold.
+install-docs:
+	@rm -rf '$(ROOT)/share/doc/pairbound'
+	@for file in $(DOCUMENTS); do install -D -m $$(test -x $$file && echo 755 || echo 644) $$file '$(ROOT)/share/doc/pairbound/'$$file; done
 	@install -D -m 644 -t '$(ROOT)/share/doc/pairbound/adapters' property_tests/audit/adapters/*.*
 
 uninstall: ## remove what `install` put under PREFIX
