@@ -12,10 +12,11 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
-from mutations import Mutant, explained_survivors, known_faults, mechanical_mutants
+from mutations import Mutant, cap_mutants, explained_survivors, known_faults, mechanical_mutants
 
-LEAST_SHARE = 0.95  # of the mechanical mutants
+LEAST_SHARE = 0.95  # of the mechanical mutants, and of the caps
 SECONDS = {"recent": 20, "verify": 180, "tests": 60}
 
 
@@ -87,10 +88,13 @@ class Laboratory:
 
 
 def try_set(title: str, mutants: list[Mutant], options: argparse.Namespace) -> bool:
-    """Known faults must all die by `verify`. A mechanical survivor needs an explanation."""
+    """Known faults must all die by `verify`. Any other survivor needs an explanation, and only a
+    mechanical mutant may be left to the tests."""
     mechanical, reasons = title == "mechanical", explained_survivors()
     laboratory = Laboratory(options.claims)
     mutants = [m for m in mutants if re.search(options.only, f"{m.path} {m.name}")]
+    if title != "known":
+        mutants = [m for m in mutants if crc32(m.name.encode()) % options.one_in == 0]
     fates: list[Fate] = []
     unexplained = 0
     with ThreadPoolExecutor(options.jobs) as pool:
@@ -106,26 +110,32 @@ def try_set(title: str, mutants: list[Mutant], options: argparse.Namespace) -> b
     print(f"\n{title}: {valid} mutants. Killed by verify alone: {count['verify']}. "
           f"With the tests: {killed} ({killed / max(valid, 1):.1%}), {abrupt} of them by a crash "
           f"or a time-out. Unexplained survivors: {unexplained}.\n")
-    if mechanical:
-        return killed >= LEAST_SHARE * valid and unexplained == 0
-    return killed == len(fates)
+    if title == "known":
+        return killed == len(fates)
+    # The share of a part of a set says little.
+    whole = options.one_in == 1 and not options.only
+    return unexplained == 0 and (killed >= LEAST_SHARE * valid or not whole)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--set", choices=["known", "mechanical"], help="only this set")
+    parser.add_argument("--set", choices=["known", "mechanical", "caps"], help="only this set")
+    parser.add_argument("--cap", type=int, default=256, help="the size at which the caps bite")
+    parser.add_argument("--one-in", type=int, default=1, metavar="N",
+                        help="try a fixed sample of the generated sets, chosen by name")
     parser.add_argument("--only", default="", help="a regular expression for a file or a name")
     parser.add_argument("--claims", nargs="*", default=[], help="the patterns given to verify")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    sets = {"known": known_faults, "mechanical": mechanical_mutants}
+    sets = {"known": known_faults(), "mechanical": mechanical_mutants(),
+            "caps": cap_mutants(options.cap)}
     # Kills mean nothing unless a copy with no change survives.
     path = Path("core/solver/sgd.c")
     unchanged = Mutant("no change", path, path.read_text())
-    fate = Laboratory(options.claims).try_mutant(unchanged, options.set != "known")
+    fate = Laboratory(options.claims).try_mutant(unchanged, options.set in (None, "mechanical"))
     if fate.killer != "survived":
         raise SystemExit(f"The core fails without a fault: {fate.killer}, {fate.how}")
-    results = [try_set(title, list(make()), options) for title, make in sets.items()
+    results = [try_set(title, list(made), options) for title, made in sets.items()
                if options.set in (None, title)]
     return 0 if all(results) else 1
 

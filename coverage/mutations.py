@@ -1,6 +1,7 @@
-"""The two sets of faulty copies of the core: known faults, and mechanical mutants."""
+"""The sets of faulty copies of the core: known faults, mechanical mutants, and caps."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +70,77 @@ def mechanical_mutants() -> Iterator[Mutant]:
             left, right = before.rpartition("\n")[2].lstrip(), after.partition("\n")[0]
             name = f"{path.name}: {left[-40:]}[{token[0]} to {new}]{right[:30]}".rstrip()
             yield Mutant(name, path, before + new + after)
+
+
+FUNCTION = re.compile(r"^\w[^;{}]*?(\w+)\(([^;{}()]*)\)\n\{\n(.*?)^\}", re.DOTALL | re.MULTILINE)
+LOOP = re.compile(
+    r"""(?:^\#pragma.*\n)?\ *
+        (?: (?P<head>for\ \([^;]*;)(?P<test>[^;]*);
+          | (?<!\}\ )(?<!\})(?P<keyword>while\ \()(?P<condition>(?s:.*?))\)(?=(?:\ \{)?\n) )""",
+    re.VERBOSE | re.MULTILINE,
+)
+# The length of a table or a constant cannot grow with the input.
+FIXED = re.compile(r"^[^&]*<=? ([A-Z_]{3,}\b|\w+ \+ PB_LENGTH|\d+\b)")
+PARAMETER = re.compile(r"(?:^|, *|\n *)(?:size_t|uint64_t) (\w+)(?=,|$)")
+LOCAL = re.compile(r"\bconst size_t (\w+) =([^;]*);")
+CONVERSION = re.compile(r"\(double\)((?:\w|->|\.)+(?![\w(\[.]|->)|\([^()]*\))")
+MEMBER = r"(\w+(?:(?:->|\.)\w+)+)"
+COUNTER = re.compile(rf"\+\+{MEMBER}\b(?![\[.-])|(?<![\w>.\]]){MEMBER}\+\+")
+
+Edit = tuple[str, int, int, str]  # what is capped, and the span of a body with its new text
+
+
+def top_level(text: str) -> list[str]:
+    """The parts between the commas that no bracket encloses."""
+    parts = [""]
+    for piece in text.split(","):
+        parts[-1] += piece
+        if len(re.findall(r"[(\[{]", parts[-1])) == len(re.findall(r"[)\]}]", parts[-1])):
+            parts.append("")
+        else:
+            parts[-1] += ","
+    return parts[:-1]
+
+
+def caps_in(parameters: str, body: str) -> Iterator[Edit]:
+    """A cap on each loop, size, conversion of a count, and counter of one function."""
+    for name in PARAMETER.findall(parameters):
+        if not re.search(rf"\(void\){name}\b|\b{name} < PB_LENGTH", body):
+            yield f"the parameter {name}", 0, 0, f"{name} = CAPPED({name});"
+    for loop in LOOP.finditer(body):
+        test = (loop["test"] or loop["condition"] or "1").strip()
+        head, end = (loop["head"], ";") if loop["head"] else (loop["keyword"], ")")
+        if not FIXED.search(test):
+            yield (f"the loop on {test}", *loop.span(),
+                   f"for (size_t turns_ = 0, once_ = 1; once_; once_ = 0)"
+                   f" {head} turns_++ < CAP && ({test}){end}")
+    for local in LOCAL.finditer(body):
+        parts = top_level(f"{local[1]} ={local[2]}")
+        for k, part in enumerate(parts):
+            name, value = map(str.strip, part.split("=", 1))
+            capped = [*parts[:k], f"{name} = CAPPED({value})", *parts[k + 1:]]
+            if name.isidentifier():
+                yield f"the size {name}", *local.span(), f"const size_t {','.join(capped)};"
+    for number in CONVERSION.finditer(body):
+        yield f"the number {number[1]}", *number.span(), f"(double)CAPPED({number[1]})"
+    for counter in COUNTER.finditer(body):
+        name = counter[1] or counter[2]
+        yield f"the counter {name}", *counter.span(), f"({name} = CAPPED({name}), {counter[0]})"
+
+
+def cap_mutants(cap: int) -> Iterator[Mutant]:
+    """Each lets one loop, size or counter of the core go no further than `cap`."""
+    macros = f"#define CAP {cap}\n#define CAPPED(x) ((x) > CAP ? CAP : (x))\n"
+    for path in sorted(Path("core").rglob("*.c")):
+        source = path.read_text()
+        for function in FUNCTION.finditer(source):
+            seen: Counter[str] = Counter()
+            for what, start, end, new in caps_in(function[2], function[3]):
+                name = " ".join(f"{path.name}, {function[1]}: {what}".split())
+                seen[name] += 1
+                at = function.start(3)
+                yield Mutant(name + (f" ({seen[name]})" if seen[name] > 1 else ""), path,
+                             macros + source[: at + start] + new + source[at + end:])
 
 
 def explained_survivors() -> dict[str, str]:

@@ -72,7 +72,9 @@ bool pb_is_narrowed(const pb_plan *plan)
 static void count_named(pb_agenda *agenda, const pb_claim *claim, const pb_plan *plan)
 {
     const bool as_stated = !plan->bound && !plan->line;
-    while ((plan->mode == PB_VERIFY || plan->mode == PB_SEARCH) &&
+    /* A verdict on a user's rows relies on the solver being right at such sizes. */
+    const bool of_solver = plan->mode == PB_VERIFY_DATA && strncmp(claim->id, "solver.", 7) == 0;
+    while ((plan->mode == PB_VERIFY || plan->mode == PB_SEARCH || of_solver) &&
            claim->instances[agenda->of[PB_FROM_INSTANCE]])
         agenda->of[PB_FROM_INSTANCE]++;
     while (plan->mode == PB_VERIFY && !pb_is_narrowed(plan) &&

@@ -10,7 +10,7 @@
 
 typedef enum {
     PB_VERIFY,
-    PB_VERIFY_DATA, /* only the tables' rows, and the controls */
+    PB_VERIFY_DATA, /* only the tables' rows, the controls, and the instances of solver.* */
     PB_SEARCH,
     PB_SEARCH_COLD /* without the named instances */
 } pb_mode;

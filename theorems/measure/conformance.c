@@ -5,7 +5,7 @@
 #include "core/model/risk.h"
 #include "core/numeric/vector.h"
 #include "theorems/quantities/population.h"
-#include "theorems/reference/definition.h"
+#include "theorems/reference/solver_definition.h"
 
 typedef struct {
     pb_lab *lab;
@@ -111,30 +111,18 @@ static void put_risk(const conformance *c)
     pb_put(c->lab, "risk_defined", (double)(sum / (long double)(n * (n - 1))));
 }
 
-/* Pair by pair. Unequal rows that tie within the rounding of x - x' may fall either way. The core's
- * scores have twice the precision, so |x| counts only at second order. */
 static void put_auc(const conformance *c)
 {
-    const pb_point *z = c->dense.z;
-    const double d = (double)c->S.d;
-    double pairs = 0, wins = 0, unsure = 0, auc = NAN;
-    for (size_t i = 0; i < c->S.n && c->model.task->phi == &pb_difference_map; i++)
-        for (size_t j = 0; j < c->S.n; j++) {
-            if (z[i].y <= z[j].y)
-                continue;
-            const double lead = pb_difference_dot(c->w, &z[i], &z[j]);
-            const double apart = sqrt(pb_difference_squared(&z[i], &z[j])),
-                         size = apart + pb_rounding(pb_norm(z[i].value, c->S.d), d);
-            pairs++;
-            wins += lead == 0 ? 0.5 : lead > 0;
-            unsure += apart > 0 && fabs(lead) <= pb_rounding(2 * c->R * size, d);
-        }
+    double pairs = 0, auc = NAN;
+    const pb_interval defined = c->model.task->phi == &pb_difference_map
+                                    ? pb_define_auc(&pairs, c->w, &c->dense, NULL)
+                                    : pb_about(NAN, NAN);
     pb_error error;
     if (pairs > 0 && pb_auc(&auc, c->w, &c->S, &error) != PB_OK)
         pb_give_up(c->lab, error.message);
     pb_put_exact(c->lab, "ranked_pairs", pairs);
     pb_put(c->lab, "auc", auc);
-    pb_put_interval(c->lab, "auc_defined", pb_about(wins / pairs, unsure / pairs));
+    pb_put_interval(c->lab, "auc_defined", defined);
 }
 
 static conformance set_up(pb_lab *lab)

@@ -87,15 +87,17 @@ pb_defined pb_define(long double *gradient, const pb_model *model, const long do
                      const pb_point *z, const pb_point *z2)
 {
     const affine form = task(gradient, model->task->name, model->d, z, z2);
-    long double u = form.constant, norm2 = 0;
+    long double u = form.constant, norm2 = 0, length2 = 0;
     for (size_t k = 0; k < form.length; k++) {
         u += w[k] * gradient[k];
         norm2 += w[k] * w[k];
+        length2 += gradient[k] * gradient[k];
     }
     const bool active = form.weight != 0;
     const tangent g = active ? surrogate(model->g->name, u) : (tangent){0, 0};
     for (size_t k = 0; k < form.length; k++)
         gradient[k] = g.slope * gradient[k] + model->sigma * w[k];
     return (pb_defined){g.value + model->sigma * norm2 / 2, u,
-                        active && is(model->g->name, "hinge") ? fabsl(u - 1) : INFINITY};
+                        active && is(model->g->name, "hinge") ? fabsl(u - 1) : INFINITY,
+                        active ? (double)sqrtl(length2) : 0};
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "theorems/reference/definition.h"
+#include "theorems/reference/solver_definition.h"
 
 /* Distances between results, as shares of the scale. Atoms are either the same or apart, so a
  * result within MATCH of one, which rounding cannot exceed, is within MATCH of no other. */
@@ -11,36 +11,6 @@
 #define APART 1e-9
 /* Underflow errs by 5e-324 times a step of up to 1e100, which is far below MATCH at this scale. */
 #define LEAST_SCALE 1e-200
-
-static long double step_size(const pb_schedule *schedule, size_t j)
-{
-    const long double t = j;
-    const long double shape[] = {[PB_STEPS_CONSTANT] = 1,
-                                 [PB_STEPS_SQRT] = 1 / sqrtl(t),
-                                 [PB_STEPS_STRONGLY_CONVEX] = 2 / (t + 1),
-                                 [PB_STEPS_PL] = (t + 0.5L) / powl(t + 1, 2),
-                                 [PB_STEPS_LISTED] = schedule->list ? schedule->list[j - 1] : 0};
-    return schedule->eta * shape[schedule->decay];
-}
-
-/* The projection itself is the core's, which kar.proj.cert holds to its definition. It rounds as
- * the point before it does, so that point's size is returned. */
-static double confine(pb_lab *lab, long double *w, const pb_set *H, double *room)
-{
-    double size = 0;
-    pb_error error;
-    if (!H)
-        return 0;
-    for (size_t k = 0; k < H->dimension; k++) {
-        room[k] = (double)w[k];
-        size = fmax(size, fabs(room[k]));
-    }
-    if (pb_project(room, H, &error) != PB_OK)
-        pb_give_up(lab, error.message);
-    for (size_t k = 0; k < H->dimension; k++)
-        w[k] = room[k];
-    return size;
-}
 
 /* The run whose pairs are the digits of `sequence`. `state` has room for four vectors. Returns the
  * largest entry that was projected. */
@@ -52,10 +22,10 @@ static double define_run(pb_lab *lab, double *result, const pb_sgd *sgd, size_t 
     long double *gradient = by_index + dimension, sum_eta = 0, sum_index = 0;
     for (size_t k = 0; k < 3 * dimension; k++)
         state[k] = 0;
-    double size = confine(lab, w, sgd->within, result);
+    double size = pb_confine(w, sgd->within, result);
     for (size_t t = 1; t <= sgd->updates; t++, sequence /= n * (n - 1)) {
         const size_t i = sequence % n, j = (i + 1 + sequence / n % (n - 1)) % n;
-        const long double eta = step_size(&sgd->schedule, t);
+        const long double eta = pb_define_step_size(&sgd->schedule, t);
         const pb_defined f = pb_define(gradient, &sgd->model, w, &sgd->S.z[i], &sgd->S.z[j]);
         const bool exactly_on_kink = f.from_kink == 0 && !sgd->within;
         if (fabsl(f.margin) > 20 || (f.from_kink < APART && !exactly_on_kink))
@@ -69,8 +39,10 @@ static double define_run(pb_lab *lab, double *result, const pb_sgd *sgd, size_t 
             by_index[k] += t * w[k];
             w[k] -= eta * gradient[k];
         }
-        size = fmax(size, confine(lab, w, sgd->within, result));
+        size = fmax(size, pb_confine(w, sgd->within, result));
     }
+    if (isnan(w[0]))
+        pb_give_up(lab, "an iterate of the definition has overflowed");
     for (size_t k = 0; k < dimension; k++) {
         result[k] = (double)w[k];
         result[dimension + k] = (double)(by_step[k] / sum_eta);

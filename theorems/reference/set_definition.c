@@ -90,18 +90,38 @@ static long double norm_of(const long double *x, size_t n, long double q)
 {
     long double largest = 0, sum = 0;
     for (size_t k = 0; k < n; k++)
-        largest = fmaxl(largest, fabsl(x[k]));
-    for (size_t k = 0; k < n && largest > 0; k++)
-        sum += powl(fabsl(x[k]) / largest, q);
+        largest = fabsl(x[k]) > largest ? fabsl(x[k]) : largest;
+    for (size_t k = 0; k < n && largest > 0 && !isinf(q); k++) {
+        const long double share = fabsl(x[k]) / largest;
+        sum += q == 1 ? share : q == 2 ? share * share : powl(share, q);
+    }
     return largest * powl(sum, 1 / q);
+}
+
+/* Hoelder's inequality, which is attained. It overwrites x. */
+static long double support_of(const definition *set, long double *x, size_t n, long double W,
+                              long double q)
+{
+    long double top = -INFINITY;
+    for (size_t k = 0; k < n && set->nonnegative; k++) {
+        top = x[k] > top ? x[k] : top;
+        x[k] = x[k] < 0 ? 0 : x[k];
+    }
+    return W * (set->flat ? top : norm_of(x, n, 1 + 1 / (q - 1)));
+}
+
+/* How many numbers the set looks at. */
+static size_t side_of(const definition *set, const pb_set *H)
+{
+    return set->of == ENTRIES ? H->dimension : (size_t)lround(sqrt((double)H->dimension));
 }
 
 pb_set_facts pb_define_set(pb_lab *lab, const pb_set *H, const double *v)
 {
     const definition *set = definition_of(H);
-    const size_t n = set->of == ENTRIES ? H->dimension : (size_t)lround(sqrt((double)H->dimension));
+    const size_t n = side_of(set, H);
     const long double W = H->size.W, q = set->q > 0 ? set->q : H->size.q;
-    long double *x = pb_allocate(lab, H->dimension, sizeof *x), outside = 0, top = -INFINITY;
+    long double *x = pb_allocate(lab, H->dimension, sizeof *x), outside = 0;
     if (set->of == SPECTRUM)
         outside = spectrum(x, v, n);
     else
@@ -110,12 +130,76 @@ pb_set_facts pb_define_set(pb_lab *lab, const pb_set *H, const double *v)
     const long double norm = norm_of(x, n, q);
     if (!set->cone)
         outside = fmaxl(outside, set->flat ? fabsl(norm - W) : norm - W);
-    for (size_t k = 0; k < n && set->nonnegative; k++) {
+    for (size_t k = 0; k < n && set->nonnegative; k++)
         outside = fmaxl(outside, -x[k]);
-        top = fmaxl(top, x[k]);
-        x[k] = fmaxl(x[k], 0);
+    return (pb_set_facts){(double)outside, (double)norm, (double)support_of(set, x, n, W, q)};
+}
+
+/* ---- projections with a known answer ---- */
+
+/* h is the projection of v if it is on the boundary and v - h is normal there: for some lambda > 0,
+ * v - h is lambda times a subgradient of |h|_q, and may fall below that where h = 0 is a bound. */
+static void choose_numbers(long double *v, long double *h, const definition *set, double q,
+                           const double *x, size_t n)
+{
+    const double lambda = 0.25;
+    for (size_t k = 0; k < n; k++) {
+        const double size = fabs(x[k]);
+        v[k] = h[k] = x[k];
+        if (set->nonnegative && x[k] < 0)
+            h[k] = 0;
+        else if (set->cone)
+            continue;
+        else if (q == 1)
+            h[k] = copysignl(fmaxl(size - (long double)lambda, 0), x[k]);
+        else if (isinf(q))
+            h[k] = copysign(fmin(size, lambda), x[k]);
+        else
+            v[k] += lambda * copysign(q == 2 ? size : pow(size, q - 1), x[k]);
     }
-    /* Hoelder's inequality, which is attained. */
-    const long double support = W * (set->flat ? top : norm_of(x, n, 1 + 1 / (q - 1)));
-    return (pb_set_facts){(double)outside, (double)norm, (double)support};
+}
+
+/* M = Q diag(x) Q, for the reflection Q = I - 2 u u^T along a unit vector u with no zeros. Or
+ * column k of M is x_k u. */
+static void lift(double *M, const long double *x, size_t n, const definition *set)
+{
+    const long double unit = 1 / sqrtl(n * (n + 1) / 2.0L);
+    long double along = 0; /* u^T diag(x) u */
+    for (size_t k = 0; k < n; k++)
+        along += (k + 1) * unit * unit * x[k];
+    for (size_t a = 0; a < (set->of == ENTRIES ? 1 : n); a++)
+        for (size_t b = 0; b < n; b++) {
+            const long double u = sqrtl(a + 1) * unit;
+            M[a * n + b] = (double)(set->of == ENTRIES ? x[b]
+                                    : set->of == COLUMNS
+                                        ? u * x[b]
+                                        : (a == b) * x[a] + u * sqrtl(b + 1) * unit *
+                                                                (4 * along - 2 * x[a] - 2 * x[b]));
+        }
+}
+
+/* A ball is widest along an axis or the diagonal, and its nonnegative part between two axes. */
+static double diameter_of(const definition *set, double q, size_t n)
+{
+    if (set->cone)
+        return INFINITY;
+    if (set->nonnegative)
+        return n > 1 ? sqrt(2) : !set->flat;
+    return 2 * fmax(1, sqrt((double)n) / pow((double)n, 1 / q));
+}
+
+void pb_define_projection(pb_lab *lab, pb_known_projection *known, const pb_set *H)
+{
+    const definition *set = definition_of(H);
+    const size_t n = side_of(set, H);
+    const double q = set->q > 0 ? set->q : H->size.q;
+    long double *v = pb_allocate(lab, 2 * n, sizeof *v), *h = v + n;
+    choose_numbers(v, h, set, q, known->x, n);
+    lift(known->v, v, n, set);
+    lift(known->h, h, n, set);
+    for (size_t k = 0; set->of == SPECTRUM && k < n * n; k++) /* no symmetric matrix sees this */
+        known->v[k] += (known->x[k / n] - known->x[k % n]) / (double)n;
+    known->W = (double)norm_of(h, n, q);
+    known->support = set->cone ? INFINITY : (double)support_of(set, v, n, known->W, q);
+    known->diameter = known->W * diameter_of(set, q, n);
 }

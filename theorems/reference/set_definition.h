@@ -15,4 +15,16 @@ typedef struct {
 bool pb_set_is_defined(const pb_set *H);
 pb_set_facts pb_define_set(pb_lab *lab, const pb_set *H, const double *v);
 
+/* A projection built from its answer. The last three members are the caller's vectors. */
+typedef struct {
+    double W;        /* the radius that makes h the projection of v */
+    double support;  /* at v; infinite for a cone */
+    double diameter; /* likewise */
+    const double *x; /* [n]: any numbers in [-1, 1], one for each that the set looks at */
+    double *v, *h;
+} pb_known_projection;
+
+/* For a defined set, of which it reads all but W. */
+void pb_define_projection(pb_lab *lab, pb_known_projection *known, const pb_set *H);
+
 #endif
