@@ -94,14 +94,32 @@ static bool append(pb_dataset *data, const pb_point *row)
     return store(data, &data->z[data->n++], row);
 }
 
-static void count_from_zero(pb_point *z)
+/* Coordinate k + 1 becomes k. */
+static void move_down(pb_point *z)
 {
-    uint32_t *index = (uint32_t *)z->index;
-    if (index)
-        for (size_t k = 0; k < z->count; k++)
-            index[k]--;
-    else if (z->count > 0)
-        *z = (pb_point){z->value + 1, NULL, z->count - 1, z->y};
+    if (z->count > 0 && pb_coordinate(z, 0) == 0)
+        *z = (pb_point){z->value + 1, z->index ? z->index + 1 : NULL, z->count - 1, z->y};
+    for (size_t k = 0; z->index && k < z->count; k++)
+        ((uint32_t *)z->index)[k]--;
+}
+
+/* Undoes that for a row without index 0. A dense one still has a 0 before its values. */
+static void move_up(pb_point *z)
+{
+    if (z->count > 0 && !z->index)
+        *z = (pb_point){z->value - 1, NULL, z->count + 1, z->y};
+    for (size_t k = 0; z->index && k < z->count; k++)
+        ((uint32_t *)z->index)[k]++;
+}
+
+void pb_dataset_renumber(pb_dataset *data, bool zero_based)
+{
+    if (data->d > 0 && zero_based != data->notes.zero_based) {
+        data->d = zero_based ? data->d + 1 : data->d - 1;
+        for (size_t i = 0; i < data->n; i++)
+            (zero_based ? move_up : move_down)(&data->z[i]);
+    }
+    data->notes.zero_based = zero_based;
 }
 
 static pb_status read_rows(pb_dataset *data, pb_reader *reader, const char *name, pb_error *error)
@@ -129,12 +147,10 @@ pb_status pb_dataset_read(pb_dataset *data, FILE *file, const char *name, pb_err
         pb_dataset_clear(data);
         return status;
     }
+    const bool zero_based = data->notes.zero_based;
     data->d = data->notes.index_end;
-    if (!data->notes.zero_based && data->d > 0) {
-        data->d--;
-        for (size_t i = 0; i < data->n; i++)
-            count_from_zero(&data->z[i]);
-    }
+    data->notes.zero_based = true; /* the rows are stored as they were written */
+    pb_dataset_renumber(data, zero_based);
     return PB_OK;
 }
 

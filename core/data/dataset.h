@@ -17,6 +17,10 @@ pb_status pb_dataset_read(pb_dataset *data, FILE *file, const char *name, pb_err
 /* The same from a path, where "-" is standard input. */
 pb_status pb_dataset_load(pb_dataset *data, const char *path, pb_error *error);
 
+/* Makes the rows of a file that has just been read count from 0, or from 1, as another file's do.
+ * Counting from 1 drops the entries at index 0. */
+void pb_dataset_renumber(pb_dataset *data, bool zero_based);
+
 void pb_dataset_clear(pb_dataset *data);
 
 pb_sample pb_dataset_sample(const pb_dataset *data);

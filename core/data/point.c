@@ -18,16 +18,27 @@ void pb_point_add(double *w, double a, const pb_point *z)
         w[pb_coordinate(z, k)] += a * z->value[k];
 }
 
+/* Which row has the next entry cannot be foreseen, so no branch depends on it. */
+static inline bool next_entry(pb_difference *dx)
+{
+    const pb_point *z = dx->z, *z2 = dx->z2;
+    const bool more = dx->next < z->count, more2 = dx->next2 < z2->count;
+    if (!more && !more2)
+        return false;
+    const size_t at = more ? pb_coordinate(z, dx->next) : SIZE_MAX;
+    const size_t at2 = more2 ? pb_coordinate(z2, dx->next2) : SIZE_MAX;
+    const double x[] = {0, more ? z->value[dx->next] : 0},
+                 x2[] = {0, more2 ? z2->value[dx->next2] : 0};
+    dx->coordinate = at < at2 ? at : at2;
+    dx->value = x[at <= at2] - x2[at2 <= at];
+    dx->next += at <= at2;
+    dx->next2 += at2 <= at;
+    return true;
+}
+
 bool pb_difference_next(pb_difference *dx)
 {
-    const size_t at = dx->next < dx->z->count ? pb_coordinate(dx->z, dx->next) : SIZE_MAX;
-    const size_t at2 = dx->next2 < dx->z2->count ? pb_coordinate(dx->z2, dx->next2) : SIZE_MAX;
-    dx->coordinate = at < at2 ? at : at2;
-    if (dx->coordinate == SIZE_MAX)
-        return false;
-    dx->value = at == dx->coordinate ? dx->z->value[dx->next++] : 0;
-    dx->value -= at2 == dx->coordinate ? dx->z2->value[dx->next2++] : 0;
-    return true;
+    return next_entry(dx);
 }
 
 static bool aligned(const pb_point *z, const pb_point *z2)
@@ -42,7 +53,7 @@ double pb_difference_dot(const double *w, const pb_point *z, const pb_point *z2)
         for (size_t k = 0; k < z->count; k++)
             sum += w[k] * (z->value[k] - z2->value[k]);
     else
-        for (pb_difference dx = {.z = z, .z2 = z2}; pb_difference_next(&dx);)
+        for (pb_difference dx = {.z = z, .z2 = z2}; next_entry(&dx);)
             sum += w[dx.coordinate] * dx.value;
     return sum;
 }
@@ -55,7 +66,7 @@ void pb_difference_add(double *w, double a, const pb_point *z, const pb_point *z
         for (size_t k = 0; k < z->count; k++)
             w[k] += a * (x[k] - x2[k]);
     } else {
-        for (pb_difference dx = {.z = z, .z2 = z2}; pb_difference_next(&dx);)
+        for (pb_difference dx = {.z = z, .z2 = z2}; next_entry(&dx);)
             w[dx.coordinate] += a * dx.value;
     }
 }
@@ -67,7 +78,7 @@ double pb_difference_squared(const pb_point *z, const pb_point *z2)
         for (size_t k = 0; k < z->count; k++)
             sum += (z->value[k] - z2->value[k]) * (z->value[k] - z2->value[k]);
     else
-        for (pb_difference dx = {.z = z, .z2 = z2}; pb_difference_next(&dx);)
+        for (pb_difference dx = {.z = z, .z2 = z2}; next_entry(&dx);)
             sum += dx.value * dx.value;
     return sum;
 }

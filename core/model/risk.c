@@ -64,7 +64,7 @@ static bool sum_all_pairs(double *total, const pb_model *model, const double *w,
 {
     const pb_feature_map *phi = model->task->phi;
     const size_t n = S->n;
-    double *room = calloc(3 * n + S->d, sizeof *room);
+    double *room = calloc(3 * n + (phi->scores ? S->d : 0), sizeof *room);
     if (!room)
         return false;
     const all_pairs p = {model, w, *S, room, room + n, room + 2 * n, room + 3 * n};

@@ -1,6 +1,7 @@
 #include "core/solver/localized.h"
 
 #include "core/numeric/vector.h"
+#include "core/solver/lazy.h"
 
 size_t pb_stages(size_t n)
 {
@@ -34,8 +35,40 @@ static void find_gradient(double *gradient, const pb_localization *stage, const 
     }
 }
 
+/* The same steps for sparse rows, on u = share centre + y. Only y meets the rows, and both shrink.
+ * False, with v as it was, when out of memory. */
+static bool run_lazily(double *v, const pb_localization *stage, pb_source *source, double *work)
+{
+    const size_t dimension = pb_dimension(&stage->model), T = stage->S.n;
+    const double reach = stage->gamma * (double)T, ridge = reach * stage->model.sigma;
+    pb_lazy y = {stage->model, work, {work + dimension}};
+    pb_zero(work, 2 * dimension);
+    if (!pb_lazy_open(&y))
+        return false;
+    double share = 1, shares = 1;
+    for (size_t t = 1; t < T; t++) {
+        const pb_pair pair = next_pair(stage, t, source);
+        const pb_point *z = &stage->S.z[pair.i], *z2 = &stage->S.z[pair.j];
+        const double next = (double)(t + 1), slope = pb_lazy_slope(&y, z, z2, share, v);
+        if (t > 1) /* until then y is 0 */
+            pb_lazy_shrink(&y, (ridge + 2) / next);
+        pb_lazy_add(&y, -reach * slope / next, z, z2);
+        pb_lazy_tally(&y, 0, next);
+        share -= (ridge * share + 2 * (share - 1)) / next;
+        shares += next * share;
+    }
+    pb_lazy_close(&y);
+    const double weight = (double)T * (double)(T + 1) / 2;
+    pb_scale(v, shares / weight, dimension);
+    pb_axpy(v, 1 / weight, work + dimension, dimension);
+    return true;
+}
+
 void pb_stage_run(double *v, const pb_localization *stage, pb_source *source, double *work)
 {
+    if (!stage->gradient && pb_lazy_suits_sample(&stage->model, NULL, &stage->S) &&
+        run_lazily(v, stage, source, work))
+        return;
     const size_t dimension = pb_dimension(&stage->model), T = stage->S.n;
     const double reach = stage->gamma * (double)T;
     double *centre = work, *u = centre + dimension, *gradient = u + dimension;

@@ -28,7 +28,8 @@ typedef struct {
 size_t pb_stages(size_t n);               /* k */
 size_t pb_stage_size(size_t n, size_t i); /* n_i */
 
-/* In both, `work` has room for three vectors of the model's dimension. */
+/* In both, `work` has room for three vectors of the model's dimension. On sparse rows a
+ * step costs their entries, unless `gradient` is given. */
 
 /* Takes v from v_{i-1} to v_i, for a record that holds S^i and gamma_i. */
 void pb_stage_run(double *v, const pb_localization *stage, pb_source *source, double *work);

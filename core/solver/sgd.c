@@ -1,6 +1,7 @@
 #include "core/solver/sgd.h"
 
 #include "core/numeric/vector.h"
+#include "core/solver/lazy.h"
 
 pb_pair pb_draw_pair(pb_source *source, const pb_sample *S)
 {
@@ -50,6 +51,35 @@ static bool confine(double *w, const pb_set *H)
     return !H || pb_project(w, H, &error) == PB_OK;
 }
 
+/* Without a ridge, a set or an average, the plain step costs the rows' entries already. */
+static bool can_be_lazy(const pb_iterates *out, const pb_sgd *sgd)
+{
+    return !sgd->observe &&
+           (sgd->model.sigma != 0 || sgd->within || out->step_average || out->index_average) &&
+           pb_lazy_suits_sample(&sgd->model, sgd->within, &sgd->S);
+}
+
+/* The loop of pb_sgd_run, for sparse rows. It closes w. */
+static bool run_lazily(pb_lazy *w, average *by_step, average *by_index, const pb_sgd *sgd,
+                       pb_source *source)
+{
+    pb_error error;
+    bool confined = true;
+    for (size_t t = 1; confined && t <= sgd->updates; t++) {
+        const pb_pair pair = next_pair(sgd, t, source);
+        const pb_point *z = &sgd->S.z[pair.i], *z2 = &sgd->S.z[pair.j];
+        const double eta = pb_step_size(&sgd->schedule, t),
+                     slope = pb_lazy_slope(w, z, z2, 0, NULL);
+        pb_lazy_tally(w, 0, eta), by_step->weight += eta;
+        pb_lazy_tally(w, 1, (double)t), by_index->weight += (double)t;
+        pb_lazy_shrink(w, eta * sgd->model.sigma);
+        pb_lazy_add(w, -eta * slope, z, z2);
+        confined = !sgd->within || pb_lazy_project(w, sgd->within, &error) == PB_OK;
+    }
+    pb_lazy_close(w);
+    return confined;
+}
+
 bool pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
 {
     const size_t dimension = pb_dimension(&sgd->model);
@@ -61,7 +91,11 @@ bool pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
     else
         pb_zero(w, dimension);
     bool confined = confine(w, sgd->within);
-    for (size_t t = 1; confined && t <= sgd->updates; t++) {
+    pb_lazy lazy = {sgd->model, w, {by_step.sum, by_index.sum}};
+    const bool sparse = confined && can_be_lazy(out, sgd) && pb_lazy_open(&lazy);
+    if (sparse)
+        confined = run_lazily(&lazy, &by_step, &by_index, sgd, source);
+    for (size_t t = 1; !sparse && confined && t <= sgd->updates; t++) {
         const pb_pair pair = next_pair(sgd, t, source);
         const double eta = pb_step_size(&sgd->schedule, t);
         if (sgd->observe)

@@ -37,14 +37,16 @@ typedef struct {
 } pb_sgd;
 
 /* The caller's vectors, of the model's dimension. After t updates the averages run over w_1..w_t:
- * they include the start and omit the last iterate. They may be NULL, which saves O(d) a step. */
+ * they include the start and omit the last iterate. They may be NULL, which saves their work. */
 typedef struct {
     double *last;          /* w_{t+1} */
     double *step_average;  /* sum eta_j w_j / sum eta_j */
     double *index_average; /* sum j w_j / sum j */
 } pb_iterates;
 
-/* False if an iterate grew too large to project. The run ends there, and `out` means nothing. */
+/* False if an iterate grew too large to project. The run ends there, and `out` means nothing.
+ * On sparse rows a step costs their entries, unless it is observed or its set is no Euclidean ball.
+ */
 bool pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source);
 
 #endif

@@ -4,18 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/model/risk.h"
-#include "core/numeric/vector.h"
-#include "core/solver/sgd.h"
+#include "core/numeric/pages.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/labels.h"
 #include "property_tests/report/text.h"
 
-/* For an exact risk. Unless phi = x - x', a pair counts a tenth of its features. */
-#define MOST_PAIRS 4e9
-
 enum {
-    SAMPLED_PAIRS = 2000000,
     WEIGHTS_SHOWN = 8,
     MOST_SETS = 32
 };
@@ -34,11 +28,13 @@ void pb_training_load(pb_training *t)
         pb_require_classes(t->args, &t->data, t->path, t->model.task->binary);
     t->model.d = t->data.d;
     pb_require(pb_model_check(&t->model, &error), &error);
+    t->S = pb_dataset_sample(&t->data);
+    if (t->test_path)
+        pb_training_match_test(t, &t->S);
     pb_require(pb_dataset_scale(&t->data, pb_flag_scaling(t->args, PB_SCALE_NONE), &error), &error);
     if (t->model.task->binary)
         pb_dataset_relabel(&t->data, &classes);
-    t->S = pb_dataset_sample(&t->data);
-    t->w = pb_require_memory(calloc(pb_dimension(&t->model), sizeof *t->w));
+    t->w = pb_require_memory(pb_long_vector(pb_dimension(&t->model)));
     t->H.dimension = pb_dimension(&t->model);
     t->H.work = pb_require_memory(calloc(pb_set_work(&t->H) + 1, sizeof *t->H.work));
 }
@@ -85,45 +81,6 @@ void pb_training_overflowed(const pb_training *t, const char *what)
 
 /* ---- the result ---- */
 
-static double sampled_risk(pb_training *t)
-{
-    const pb_model unridged = {t->model.task, t->model.g, 0, t->model.d};
-    pb_sum sum = {0};
-    for (size_t k = 0; k < SAMPLED_PAIRS; k++) {
-        const pb_pair pair = pb_draw_pair(&t->source, &t->S);
-        pb_sum_add(&sum, pb_loss(&unridged, t->w, &t->S.z[pair.i], &t->S.z[pair.j]));
-    }
-    return pb_sum_total(&sum) / SAMPLED_PAIRS + pb_ridge(&t->model, t->w);
-}
-
-static void put_scores(pb_training *t)
-{
-    const bool linear = t->model.task->phi == &pb_difference_map;
-    const bool exact =
-        (double)t->S.n * (double)t->S.n * (linear ? 1 : 1 + (double)t->S.d / 10) <= MOST_PAIRS;
-    double risk = NAN, auc = NAN;
-    pb_error error;
-    if (t->S.n > 0 && exact)
-        pb_require(pb_empirical_risk(&risk, &t->model, t->w, &t->S, &error), &error);
-    if (!exact) {
-        pb_notice("there are too many pairs for an exact risk; it is the mean of %d drawn ones",
-                  SAMPLED_PAIRS);
-        risk = sampled_risk(t);
-    }
-    if (t->S.n > 0 && linear)
-        pb_require(pb_auc(&auc, t->w, &t->S, &error), &error);
-    if (t->S.n > 0 && !isfinite(risk))
-        pb_training_overflowed(t, "the risk");
-    if (risk > t->model.g->value(-t->model.task->c) * (1 + 1e-9))
-        pb_notice("the risk is above that of w = 0. Try a smaller --eta, or --scale unit");
-    pb_json_put(t->document, "risk", pb_json_number(risk));
-    pb_json_put(t->document, "risk_method",
-                pb_json_text(t->S.n == 0 ? NULL
-                             : exact     ? "exact"
-                                         : "sampled"));
-    pb_json_put(t->document, "auc", pb_json_number(auc));
-}
-
 static void print_result(const pb_training *t)
 {
     const size_t dimension = pb_dimension(&t->model);
@@ -133,7 +90,9 @@ static void print_result(const pb_training *t)
         if (json_is_string(value))
             printf("%-12s %s\n", key, json_string_value(value));
         else if (json_is_number(value) && strcmp(key, "format") != 0)
-            printf("%-12s %.10g\n", key, json_number_value(value));
+            printf("%-12s %.10g%s\n", key, json_number_value(value),
+                   strcmp(key, "risk") == 0 || strcmp(key, "auc") == 0 ? " (on the training rows)"
+                                                                       : "");
     printf("%-12s", "w");
     for (size_t k = 0; k < dimension && k < WEIGHTS_SHOWN; k++)
         printf(" %.6g", t->w[k]);
@@ -203,25 +162,39 @@ static void put_problem(const pb_training *t, const pb_solver *solver)
         pb_json_put(t->document, "radius", pb_json_number(t->H.size.W));
 }
 
+static bool reads_input(const pb_arguments *args, const char *flag)
+{
+    return strcmp(pb_flag_text(args, flag, ""), "-") == 0;
+}
+
 static pb_exit train(const pb_arguments *args)
 {
     static pb_training t; /* kept until the process ends */
     const pb_solver *solver = solver_of(args);
-    t = (pb_training){args,
-                      pb_flag_text(args, "data", NULL),
-                      {pb_flag_task(args, solver->task), pb_flag_loss(args, solver->loss),
-                       .sigma = pb_flag_number(args, "ridge", 0)},
-                      .source = pb_source_sampling(pb_flag_seed(args), 0),
-                      .document = pb_json_document()};
+    t = (pb_training){
+        args,
+        pb_flag_text(args, "data", NULL),
+        {pb_flag_task(args, solver->task), pb_flag_loss(args, solver->loss),
+         .sigma = pb_flag_number(args, "ridge", 0)},
+        .test_path = pb_flag_text(args, "test", NULL),
+        .risk = (pb_risk_method)pb_flag_choice(args, "risk", pb_risk_methods, PB_EXACT_RISK),
+        .source = pb_source_sampling(pb_flag_seed(args), 0),
+        .document = pb_json_document()};
     if (!t.path || pb_flag_at(args, "data", 1))
         pb_refuse("train needs one --data FILE");
+    if (pb_flag_at(args, "test", 1))
+        pb_refuse("train takes one --test FILE");
+    if (reads_input(args, "data") + reads_input(args, "pairs") + reads_input(args, "test") > 1)
+        pb_refuse("only one of --data, --pairs and --test can be standard input");
     choose_set(&t);
+    if (t.test_path)
+        pb_training_read_test(&t);
     put_problem(&t, solver);
     solver->run(&t);
     for (size_t k = 0; k < pb_dimension(&t.model); k++)
         if (!isfinite(t.w[k]))
             pb_training_overflowed(&t, "the run");
-    put_scores(&t);
+    pb_training_put_scores(&t);
     if (pb_flag_given(args, "json"))
         pb_json_put(t.document, "w", pb_json_numbers(t.w, pb_dimension(&t.model)));
     if (!pb_print_json(args, t.document))
@@ -233,6 +206,12 @@ static const pb_flag flags[] = {
     {"data", "FILE",
      "a LIBSVM file, or - for standard input, which olp and oam learn from in one pass without "
      "keeping it"},
+    {"test", "FILE",
+     "also give test_risk and test_auc on these rows, with the scaling, index base and classes of "
+     "--data. The keys risk and auc are those of the training rows"},
+    {"risk", "HOW",
+     "exact, sampled (the mean of two million drawn pairs) or none (exact, unless that would be "
+     "slow)"},
     {"solver", "SOLVER",
      "sgd (the default), localized (iterative localization), erm (the minimiser, with a certified "
      "gap), or the online learners olp and oam"},

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/numeric/pages.h"
 #include "core/solver/localized.h"
 #include "property_tests/cli/train.h"
 
@@ -26,7 +27,7 @@ static void run(pb_training *t)
     pb_training_shuffle(t);
     const double gamma =
         pb_flag_given(t->args, "gamma") ? pb_training_positive(t, "gamma", 1) : usual_gamma(t);
-    double *work = pb_require_memory(calloc(3 * pb_dimension(&t->model), sizeof *work));
+    double *work = pb_require_memory(pb_long_vector(3 * pb_dimension(&t->model)));
     pb_localization_run(t->w, &(pb_localization){t->model, t->S, gamma}, &t->source, work);
     free(work);
     pb_json_put(t->document, "stages", pb_json_count(pb_stages(t->S.n)));

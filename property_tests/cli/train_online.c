@@ -13,13 +13,13 @@ enum {
     MOST_POLICIES = 32
 };
 
-void pb_training_learn(const pb_training *t, pb_learner *learner, const pb_point *z,
+void pb_training_learn(const pb_training *t, pb_lazy_learner *learner, const pb_point *z,
                        pb_source *source)
 {
     pb_error error;
-    const pb_status status = pb_learn(learner, z, source, &error);
-    if (status == PB_FAILED &&
-        !isfinite(pb_dot(learner->h, learner->h, learner->online.H.dimension)))
+    const pb_status status = pb_learn_lazily(learner, z, source, &error);
+    const double *h = learner->learner.h;
+    if (status == PB_FAILED && !isfinite(pb_dot(h, h, learner->learner.online.H.dimension)))
         pb_training_overflowed(t, "the run");
     pb_require(status, &error);
 }
@@ -44,14 +44,14 @@ static void choose_buffer(const pb_training *t, pb_online *online, const char *u
     pb_json_put(t->document, "policy", pb_json_text(online->policy->name));
 }
 
-static void learn_from_file(pb_training *t, pb_learner *learner, pb_online online)
+static void learn_from_file(pb_training *t, pb_lazy_learner *learner, pb_online online)
 {
     pb_error error;
     pb_training_load(t);
     if (pb_flag_given(t->args, "shuffle"))
         pb_training_shuffle(t);
     online.model = t->model;
-    pb_require(pb_learner_open(learner, &online, &error), &error);
+    pb_require(pb_learner_open(&learner->learner, &online, &error), &error);
     for (const pb_point *z = t->S.z; z < t->S.z + t->S.n; z++)
         pb_training_learn(t, learner, z, &t->source);
 }
@@ -61,7 +61,7 @@ static void learn_from_file(pb_training *t, pb_learner *learner, pb_online onlin
 static void take_weights(const pb_training *t, const double *h, size_t seen, size_t first)
 {
     const pb_feature_map *phi = t->model.task->phi;
-    const size_t d = t->model.d, kept = seen - first;
+    const size_t d = t->model.d, kept = seen - first < d ? seen - first : d;
     if (phi == &pb_outer_map)
         for (size_t row = 0; row < kept; row++)
             pb_copy(t->w + row * d, h + (row + first) * seen + first, kept);
@@ -74,19 +74,19 @@ static void take_weights(const pb_training *t, const double *h, size_t seen, siz
 static void learn(pb_training *t, const pb_online *online)
 {
     static const char *const averages[] = {"mean", "last", NULL};
-    static pb_learner learner; /* kept until the process ends */
+    static pb_lazy_learner l; /* kept until the process ends */
     const bool last = pb_flag_choice(t->args, "average", averages, 0) == 1;
     size_t first = 0;
     if (strcmp(t->path, "-") == 0)
-        pb_training_stream(t, &learner, online, &first);
+        pb_training_stream(t, &l, online, &first);
     else
-        learn_from_file(t, &learner, *online);
-    double *mean = pb_require_memory(calloc(learner.online.H.dimension, sizeof *mean));
-    pb_learner_average(mean, &learner);
-    take_weights(t, last ? learner.h : mean, learner.online.model.d, first);
-    pb_json_put(t->document, "rows", pb_json_count(learner.t));
-    free(mean);
-    pb_learner_close(&learner);
+        learn_from_file(t, &l, *online);
+    pb_lazy_close(&l.lazy);
+    double *mean = l.learner.g; /* which has served */
+    pb_learner_average(mean, &l.learner);
+    take_weights(t, last ? l.learner.h : mean, l.learner.online.model.d, first);
+    pb_json_put(t->document, "rows", pb_json_count(l.learner.t));
+    pb_learner_close(&l.learner);
 }
 
 static void run_olp(pb_training *t)

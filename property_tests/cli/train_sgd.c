@@ -6,6 +6,7 @@
 
 #include "core/data/lines.h"
 #include "core/data/number.h"
+#include "core/numeric/pages.h"
 #include "core/solver/sgd.h"
 #include "property_tests/cli/train.h"
 
@@ -100,8 +101,6 @@ static void run(pb_training *t)
             pb_flag_given(args, "passes") >
         1)
         pb_refuse("give only one of --pairs, --steps and --passes");
-    if (strcmp(t->path, "-") == 0 && strcmp(pb_flag_text(args, "pairs", ""), "-") == 0)
-        pb_refuse("only one of --data and --pairs can be standard input");
     pb_training_load(t);
     size_t steps = pb_flag_count(
         args, "steps", pb_flag_count(args, "passes", 10, 1, 1000000) * t->S.n, 0, MOST_STEPS);
@@ -112,8 +111,7 @@ static void run(pb_training *t)
         steps,    .pairs = pairs, .within = t->H.shape->body == &pb_whole_space ? NULL : &t->H};
     pb_json_put(t->document, "steps", pb_json_count(steps));
     pb_json_put(t->document, "eta", pb_json_number(sgd.schedule.eta));
-    double *last =
-        average ? pb_require_memory(calloc(pb_dimension(&t->model), sizeof *last)) : NULL;
+    double *last = average ? pb_require_memory(pb_long_vector(pb_dimension(&t->model))) : NULL;
     const bool finished = pb_sgd_run(
         &(pb_iterates){last ? last : t->w, average == 1 ? t->w : NULL, average == 2 ? t->w : NULL},
         &sgd, &t->source);

@@ -15,8 +15,8 @@
 
 typedef struct {
     pb_training *t;
-    pb_learner *learner; /* guesses that the first label is the positive one */
-    pb_learner rival;    /* guesses that it is not */
+    pb_lazy_learner *learner; /* guesses that the first label is the positive one */
+    pb_lazy_learner rival;    /* guesses that it is not */
     pb_source rival_source;
     double label[2];
     size_t labels; /* distinct ones so far, up to 2 */
@@ -52,12 +52,12 @@ static void note_label(stream *s, double y)
         pb_refuse(NAME
                   ": row %zu has a third label, %g, after %g and %g. A stream cannot split many "
                   "labels into two classes. Name the positive ones with --positive, or use a file",
-                  s->learner->t + 1, y, s->label[0], s->label[1]);
+                  s->learner->learner.t + 1, y, s->label[0], s->label[1]);
     if (s->labels == 2)
         return;
     s->label[s->labels++] = y;
     if (binary && y > s->label[0]) {
-        const pb_learner wrong = *s->learner;
+        const pb_lazy_learner wrong = *s->learner;
         *s->learner = s->rival;
         s->rival = wrong;
         s->t->source = s->rival_source;
@@ -89,25 +89,24 @@ static void learn_row(stream *s, pb_point z)
 }
 
 /* What a file is refused for before the run, a stream can be only after it. */
-static void check_whole(const stream *s)
+static void check_whole(const stream *s, const pb_sample *seen)
 {
     pb_error error;
-    const size_t n = s->learner->t;
+    const size_t n = s->learner->learner.t;
     if (n == 0)
         pb_quit(pb_fail(&error, PB_BAD_INPUT, NAME ":1: the stream is empty: it has no rows"),
                 &error);
     if (s->positive.count > 0)
         pb_require_both_classes(NAME, s->positives, n);
-    const pb_point witnesses[] = {{.y = s->label[0]}, {.y = s->label[s->labels - 1]}};
     pb_classes classes;
-    const pb_status status =
-        pb_find_classes(&classes, &(pb_sample){witnesses, n < 2 ? n : 2, s->t->model.d}, &error);
+    const pb_status status = pb_find_classes(&classes, seen, &error);
     if (status != PB_OK)
         pb_quit(pb_fail_within(&error, status, NAME), &error);
     pb_require(pb_model_check(&s->t->model, &error), &error);
 }
 
-void pb_training_stream(pb_training *t, pb_learner *learner, const pb_online *online, size_t *first)
+void pb_training_stream(pb_training *t, pb_lazy_learner *learner, const pb_online *online,
+                        size_t *first)
 {
     static stream s; /* kept until the process ends */
     static pb_reader *reader;
@@ -118,8 +117,8 @@ void pb_training_stream(pb_training *t, pb_learner *learner, const pb_online *on
         pb_notice("--buffer all keeps every row, so memory will grow with the stream");
     s = (stream){t, learner, .rival_source = t->source, .positive = pb_flag_positive(t->args),
                  .unit = pb_flag_scaling(t->args, PB_SCALE_NONE) == PB_SCALE_UNIT};
-    pb_require(pb_learner_open(learner, online, &error), &error);
-    pb_require(pb_learner_open(&s.rival, online, &error), &error);
+    pb_require(pb_learner_open(&learner->learner, online, &error), &error);
+    pb_require(pb_learner_open(&s.rival.learner, online, &error), &error);
     reader = pb_require_memory(pb_reader_open(stdin, NAME));
     for (;;) {
         pb_require(pb_reader_next(reader, &row, &error), &error);
@@ -129,12 +128,18 @@ void pb_training_stream(pb_training *t, pb_learner *learner, const pb_online *on
     }
     const pb_reader_notes notes = *pb_reader_noted(reader);
     pb_reader_close(reader);
-    pb_learner_close(&s.rival);
+    pb_lazy_close(&s.rival.lazy);
+    pb_learner_close(&s.rival.learner);
     free(s.scaled);
 
     pb_notice_reading(&notes, NAME);
     *first = !notes.zero_based;
     t->model.d = notes.index_end > 0 ? notes.index_end - *first : 0;
-    check_whole(&s);
+    t->data.notes = notes;
+    const pb_point labels[] = {{.y = s.label[0]}, {.y = s.label[s.labels == 2]}};
+    const pb_sample seen = {labels, learner->learner.t < 2 ? 1 : 2, t->model.d};
+    check_whole(&s, &seen);
+    if (t->test_path)
+        pb_training_match_test(t, &seen);
     t->w = pb_require_memory(calloc(pb_dimension(&t->model), sizeof *t->w));
 }

@@ -4,24 +4,17 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "core/data/prepare.h"
+#include "core/numeric/pages.h"
 
-#define LARGE_PAGE ((size_t)1 << 21)
-
-/* Memory that is visited at random. With small pages, most of the time would go to finding them. */
+/* Memory that is visited at random, in whole large pages. */
 static void *allocate_scattered(size_t bytes)
 {
-    if (bytes < LARGE_PAGE)
+    if (bytes < PB_LARGE_PAGE)
         return malloc(bytes);
-    bytes = (bytes + LARGE_PAGE - 1) / LARGE_PAGE * LARGE_PAGE;
-    void *memory = aligned_alloc(LARGE_PAGE, bytes);
-#ifdef MADV_HUGEPAGE
-    if (memory)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-    return memory;
+    bytes = (bytes + PB_LARGE_PAGE - 1) / PB_LARGE_PAGE * PB_LARGE_PAGE;
+    return pb_on_large_pages(aligned_alloc(PB_LARGE_PAGE, bytes), bytes);
 }
 
 static size_t words_of(const pb_point *z)

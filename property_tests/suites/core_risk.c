@@ -47,7 +47,7 @@ static pb_sample draw_sample(const sample_kind *kind, bool binary, size_t n)
         const double label = (double)((i * 7 + i / 3) % kind->labels);
         for (size_t k = 0; k < FEATURES; k++) {
             x[i][k] = kind->spread * pb_normal(&source) + (k == 1 ? kind->lead * label : 0);
-            x[i][k] = kind->grid ? kind->grid * round(x[i][k] / kind->grid) : x[i][k];
+            x[i][k] = kind->grid > 0 ? kind->grid * round(x[i][k] / kind->grid) : x[i][k];
         }
         x[i][0] += kind->absent && i % kind->absent == 0 ? 0 : kind->offset;
         z[i] = (pb_point){x[i], NULL, FEATURES, !binary ? label : label > 0 ? 1 : -1};
@@ -120,7 +120,8 @@ Test(core_risk, a_convex_surrogate_is_read_far_less_often_than_there_are_pairs)
             calls = 0;
             pb_empirical_risk(&risk, &(pb_model){pb_task_named("auc"), &own, 0, 1}, &weights[k],
                               &(pb_sample){z, MANY, 1}, &error);
-            cr_expect_lt(calls, 50 * MANY, "%s at w = %g: %zu", counted->name, weights[k], calls);
+            cr_expect_lt(calls, (size_t)50 * MANY, "%s at w = %g: %zu", counted->name, weights[k],
+                         calls);
         }
 }
 

@@ -272,7 +272,7 @@ Test(train, refuses_bad_flags)
     write_file("short", "0\n");
     for (size_t k = 0; k < PB_LENGTH(runs); k++)
         expect_refusal(shell("pairbound train --data " HEART " %s", runs[k][0]), runs[k][1]);
-    expect_refusal(shell("pairbound train --data - --pairs -"), "only one of --data and --pairs");
+    expect_refusal(shell("pairbound train --data - --pairs -"), "can be standard input");
     expect_refusal(shell("printf '1 1:1\\n0 1:2\\n' | pairbound train --data - --solver localized"),
                    "at least 3 rows");
 }

@@ -136,6 +136,29 @@ class Bench:
                 yield (f"reader over {rival}, {size:.0f} MB {name}", f"{ratio:.1f}x",
                        f"{size / own:.0f} MB/s, against {size / theirs:.0f}")
 
+    def train(self, path: Path, flags: str) -> Timer:
+        """The whole command, with its reading of the file."""
+        command = [self.command, "train", "--data", str(path), *flags.split()]
+        return wall(lambda: subprocess.run(command, capture_output=True, check=True))
+
+    def sparse(self) -> Iterator[Row]:
+        narrow, wide = (self.synthetic_file(20000, features, 50) for features in (10**4, 10**6))
+        for flags in ("--ridge 0.01", "--radius 1", "--average step", "--solver olp",
+                      "--solver oam", "--solver localized", "--radius 0.1 --eta 1"):
+            ratio, above, below = self.ratio(self.train(wide, flags), self.train(narrow, flags))
+            yield (f"`train {flags}`, 1e6 features over 1e4", f"{ratio:.1f}x the time",
+                   f"{above:.2f} s, against {below:.2f}")
+
+    def risk(self) -> Iterator[Row]:
+        given = self.options.a9a
+        path = Path(given) if given else self.synthetic_file(32561, 123, 14)
+        name = "a9a" if given else "synthetic in the shape of a9a"
+        for loss in ("logistic", "hinge"):
+            ratio, exact, none = self.ratio(self.train(path, f"--loss {loss} --risk exact"),
+                                            self.train(path, f"--loss {loss} --risk none"))
+            yield (f"`train` with the exact {loss} risk over none, {name}",
+                   f"{ratio:.1f}x the time", f"{1e3 * exact:.0f} ms, against {1e3 * none:.0f}")
+
     def memory(self) -> Iterator[Row]:
         row = "for (k = 1; k <= 3072; k++) row = row \" \" k \":\" 1 + k % 7"
         feed = f"awk 'BEGIN {{ {row}; for (i = 0; i < 50000; i++) print i % 2 row }}'"
@@ -168,11 +191,12 @@ def wall(action: Callable[[], object]) -> Timer:
 
 
 def main() -> None:
-    parts = ["experiments", "peak", "threads", "readers", "memory", "scaling"]
+    parts = ["experiments", "peak", "threads", "readers", "sparse", "risk", "memory", "scaling"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build")
     parser.add_argument("--a3a", help="the real file, in place of synthetic data of its shape")
     parser.add_argument("--usps", help="likewise")
+    parser.add_argument("--a9a", help="likewise")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", nargs="*", choices=parts, default=parts)
     bench = Bench(parser.parse_args())
