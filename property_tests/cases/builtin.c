@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "property_tests/cases/json.h"
+
 const pb_fixture *pb_fixture_under(const char *prefix, size_t k)
 {
     for (const pb_fixture *fixture = pb_fixtures; fixture->path; fixture++)
@@ -15,6 +17,14 @@ const pb_fixture *pb_golden_case(const char *id, size_t k)
     char prefix[128];
     snprintf(prefix, sizeof prefix, "golden/%s--", id);
     return pb_fixture_under(prefix, k);
+}
+
+bool pb_is_own_golden(const pb_fixture *golden)
+{
+    json_t *file = json_loadb((const char *)golden->bytes, golden->size, 0, NULL);
+    const bool own = pb_json_is(file, "computed", "here");
+    json_decref(file);
+    return own;
 }
 
 pb_status pb_table_from_fixture(pb_table *table, const pb_fixture *fixture, pb_scaling scaling,

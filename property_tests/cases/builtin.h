@@ -18,6 +18,9 @@ const pb_fixture *pb_fixture_under(const char *prefix, size_t k);
 /* The k-th golden case of a claim; NULL past the last. */
 const pb_fixture *pb_golden_case(const char *id, size_t k);
 
+/* Whether its values were computed for this project, and not by the independent implementation. */
+bool pb_is_own_golden(const pb_fixture *golden);
+
 pb_status pb_table_from_fixture(pb_table *table, const pb_fixture *fixture, pb_scaling scaling,
                                 pb_error *error);
 

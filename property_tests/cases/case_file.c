@@ -155,8 +155,7 @@ static pb_status read_case(pb_case *c, const pb_measure *measure, json_t *object
 
 static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_error *error)
 {
-    const json_t *document = file->document, *bound = json_object_get(document, "bound"),
-                 *line = json_object_get(document, "line");
+    const json_t *document = file->document;
     if (pb_json_get_number(document, "format") != PB_FORMAT)
         return pb_fail(error, PB_BAD_INPUT,
                        "not a case file that this version reads: it needs \"format\": %d",
@@ -165,10 +164,8 @@ static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_err
     if (!file->claim)
         return pb_fail(error, PB_BAD_INPUT, "no claim has the id '%.100s'",
                        pb_json_get_text(document, "claim"));
-    if ((bound && !json_is_string(bound)) || (line && !json_is_string(line)))
-        return pb_fail(error, PB_BAD_INPUT, "\"bound\" and \"line\" must be text in quotes");
-    file->bound = json_string_value(bound);
-    file->line = json_string_value(line);
+    if (pb_get_conjecture(&file->conjecture, document, error) != PB_OK)
+        return PB_BAD_INPUT;
     return read_case(&file->c, file->claim->measure, json_object_get(document, "case"), error);
 }
 

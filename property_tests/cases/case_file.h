@@ -2,7 +2,7 @@
 #ifndef PB_CASE_FILE_H
 #define PB_CASE_FILE_H
 
-#include "property_tests/cases/json.h"
+#include "property_tests/cases/conjecture.h"
 #include "theorems/claim.h"
 
 #define PB_MAX_CASE_FILE_BYTES ((size_t)1 << 26)
@@ -14,7 +14,7 @@ typedef struct {
     json_t *document; /* holds the strings below */
     const pb_claim *claim;
     pb_case c;
-    const char *bound, *line; /* NULL if absent */
+    pb_conjecture conjecture;
 } pb_case_file;
 
 /* On failure nothing is left to clear. */

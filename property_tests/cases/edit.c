@@ -150,14 +150,10 @@ void pb_refit(pb_case *c, const pb_field *fields)
     }
 }
 
-double pb_case_size(const pb_case *c, const pb_field *fields)
+double pb_case_size(const pb_case *c)
 {
     double size = 0;
-    for (const pb_field *field = fields; field->name; field++) {
-        const pb_entry *entry = entry_of(c, field);
-        if (entry)
-            size +=
-                field->type == PB_COUNT ? entry->value[0] : (double)(entry->rows * entry->columns);
-    }
+    for (const pb_entry *entry = c->entry; entry < c->entry + c->count; entry++)
+        size += (double)(entry->rows * entry->columns);
     return size;
 }

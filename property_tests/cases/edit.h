@@ -39,7 +39,6 @@ void pb_remove_feature(pb_case *c, const pb_field *fields, size_t feature);
  */
 void pb_refit(pb_case *c, const pb_field *fields);
 
-/* The sum of its counts and of its tables' sizes. */
-double pb_case_size(const pb_case *c, const pb_field *fields);
+double pb_case_size(const pb_case *c); /* the numbers that it holds */
 
 #endif

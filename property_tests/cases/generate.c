@@ -10,6 +10,7 @@ typedef enum {
     GAUSSIAN,
     SPHERE,
     LATTICE,
+    TERNARY, /* -1, 0 and 1, mostly in one dimension, as most extremal cases are */
     STYLES
 } style;
 
@@ -52,9 +53,10 @@ static void draw_word(const generator *g, const pb_field *field)
 
 static void draw_synthetic_pool(const generator *g, pb_case *pool, const pb_task *task, size_t rows)
 {
-    const size_t d = 1 + pb_pick(g->source, g->recipe->large ? 8 : 3);
+    const size_t d = g->style == TERNARY ? 1 + (size_t)pb_coin(g->source, 0.2)
+                                         : 1 + pb_pick(g->source, g->recipe->large ? 8 : 3);
     const double scale =
-        g->style == LATTICE || pb_coin(g->source, 0.5) ? 1 : pb_draw_between(g->source, 0.02, 10);
+        g->style >= LATTICE || pb_coin(g->source, 0.5) ? 1 : pb_draw_between(g->source, 0.02, 10);
     const pb_entry *points = pb_case_shape(pool, "pool", rows, d + 2);
     for (size_t i = 0; points && i < rows; i++) {
         double *x = pb_entry_row(points, i), y = pb_sign(g->source);
@@ -63,8 +65,9 @@ static void draw_synthetic_pool(const generator *g, pb_case *pool, const pb_task
         if (i < 2 && pb_coin(g->source, 0.9))
             y = i == 0 ? 1 : -1; /* so that most cases have a pair with a gradient */
         for (size_t k = 0; k < d; k++)
-            x[k] = g->style == LATTICE ? ((double)pb_pick(g->source, 5) - 2) / 2
-                                       : pb_normal(g->source) + (k == 0 ? y / 2 : 0);
+            x[k] = g->style == TERNARY   ? (double)pb_pick(g->source, 3) - 1
+                   : g->style == LATTICE ? ((double)pb_pick(g->source, 5) - 2) / 2
+                                         : pb_normal(g->source) + (k == 0 ? y / 2 : 0);
         if (g->style == SPHERE)
             pb_normalize(x, d);
         pb_scale(x, scale, d);
@@ -147,7 +150,7 @@ static double draw_number(const generator *g, const pb_field *field)
 {
     const double x =
         pb_draw_between(g->source, field->from, field->to) * pow(g->kappa, field->kappa_power);
-    return g->style == LATTICE && field->kappa_power != 0 && x > 0 ? exp2(floor(log2(x))) : x;
+    return g->style >= LATTICE && field->kappa_power != 0 && x > 0 ? exp2(floor(log2(x))) : x;
 }
 
 /* Constant, falling as 1/sqrt(t), or in no order. */
@@ -176,6 +179,26 @@ static void draw_vector(const generator *g, const pb_field *field)
     }
 }
 
+static void draw_numbers(const generator *g, const pb_field *field)
+{
+    if (field->type == PB_REAL)
+        pb_case_set(g->c, field->name, draw_number(g, field));
+    else if (field->type == PB_STEPS)
+        draw_steps(g, field);
+    else if (field->type == PB_VECTOR || field->type == PB_WEIGHTS)
+        draw_vector(g, field);
+}
+
+void pb_draw_field(pb_case *c, const pb_recipe *recipe, const pb_field *field, pb_source *source)
+{
+    generator g = {c, recipe, source, (style)pb_pick(source, STYLES), 1};
+    for (const pb_field *set = recipe->fields; set->name; set++)
+        if (set->type > PB_POINT && pb_case_find(c, set->name))
+            g.kappa =
+                rough_kappa(pb_case_find(c, set->name), pb_case_model(c, recipe->fields).task);
+    draw_numbers(&g, field);
+}
+
 void pb_generate(pb_case *c, const pb_recipe *recipe, pb_source *source)
 {
     generator g = {c, recipe, source, (style)pb_pick(source, STYLES), 1};
@@ -186,16 +209,9 @@ void pb_generate(pb_case *c, const pb_recipe *recipe, pb_source *source)
         else if (field->type == PB_COUNT)
             pb_case_set(c, field->name, (double)draw_size(&g, field));
     draw_points(&g);
-    for (const pb_field *field = recipe->fields; field->name && !c->failed; field++) {
-        if (field->optional && pb_coin(source, 0.6))
-            continue;
-        if (field->type == PB_REAL)
-            pb_case_set(c, field->name, draw_number(&g, field));
-        else if (field->type == PB_STEPS)
-            draw_steps(&g, field);
-        else if (field->type == PB_VECTOR || field->type == PB_WEIGHTS)
-            draw_vector(&g, field);
-    }
+    for (const pb_field *field = recipe->fields; field->name && !c->failed; field++)
+        if (!field->optional || pb_coin(source, 0.4))
+            draw_numbers(&g, field);
 }
 
 pb_status pb_instance_case(pb_case *c, const pb_instance *instance, const pb_field *fields,

@@ -16,6 +16,9 @@ typedef struct {
 /* Clears `c` first. The case is legal, but need not meet any hypothesis. */
 void pb_generate(pb_case *c, const pb_recipe *recipe, pb_source *source);
 
+/* Draws one key that holds numbers again, to suit the points of the case. */
+void pb_draw_field(pb_case *c, const pb_recipe *recipe, const pb_field *field, pb_source *source);
+
 /* Uniform on [from, to], or log-uniform if from > 0. */
 double pb_draw_between(pb_source *source, double from, double to);
 

@@ -28,11 +28,11 @@ static void decide(arb_t z, pb_operation operation, const arb_t x, const arb_t y
     }
 }
 
-static void (*const unary[PB_OR + 1])(arb_t, const arb_t, slong) = {
+static void (*const unary[PB_CHOOSE + 1])(arb_t, const arb_t, slong) = {
     [PB_NEGATE] = arb_neg_round, [PB_SQRT] = arb_sqrt, [PB_EXP] = arb_exp, [PB_LN] = arb_log,
     [PB_FLOOR] = arb_floor,      [PB_CEIL] = arb_ceil, [PB_SIN] = arb_sin, [PB_COS] = arb_cos};
 
-static void (*const binary[PB_OR + 1])(arb_t, const arb_t, const arb_t, slong) = {
+static void (*const binary[PB_CHOOSE + 1])(arb_t, const arb_t, const arb_t, slong) = {
     [PB_ADD] = arb_add,   [PB_SUBTRACT] = arb_sub, [PB_MULTIPLY] = arb_mul, [PB_DIVIDE] = arb_div,
     [PB_POWER] = arb_pow, [PB_MIN] = arb_min,      [PB_MAX] = arb_max};
 
@@ -54,8 +54,11 @@ static void evaluate(arb_t z, const pb_node *node, arb_srcptr earlier, arb_srcpt
         arb_log_base_ui(z, x, operation == PB_LOG2 ? 2 : 10, PB_BITS);
     else if (operation == PB_ABS)
         arb_abs(z, x);
-    else
+    else if (pb_is_comparison(operation) || operation == PB_AND || operation == PB_OR ||
+             operation == PB_NOT)
         decide(z, operation, x, y);
+    else
+        arb_indeterminate(z);
 }
 
 void pb_ball_formula(arb_t result, const pb_formula *formula, arb_srcptr symbols)

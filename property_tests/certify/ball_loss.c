@@ -31,15 +31,28 @@ static const struct surrogate *surrogate_named(const char *name)
     return &unknown;
 }
 
+typedef struct {
+    pb_reading reading;
+    const char *text;
+    const pb_formula *formula;
+} function;
+
+static void parse_function(void *context)
+{
+    function *f = context;
+    f->formula = pb_formula_of(&f->reading, pb_formula_syntax(&f->reading, f->text),
+                               &(pb_scope){{"u"}, .count = 1});
+}
+
 static void function_of(arb_t result, const char *text, const arb_t u)
 {
-    pb_formula *formula = NULL;
+    function f = {.text = text};
     pb_error error;
-    if (text && pb_formula_parse(&formula, text, &(pb_scope){{"u"}, .count = 1}, &error) == PB_OK)
-        pb_ball_formula(result, formula, u);
+    if (text && pb_reading_try(&f.reading, parse_function, &f, &error) == PB_OK)
+        pb_ball_formula(result, f.formula, u);
     else
         arb_indeterminate(result);
-    free(formula);
+    pb_reading_clear(&f.reading);
 }
 
 void pb_ball_slope(arb_t slope, const char *g, const arb_t u)

@@ -51,7 +51,7 @@ static void compare(pb_appraisal *a, const arb_t lhs, const arb_t rhs)
     arb_t excess, slack;
     arb_init(excess), arb_init(slack);
     arb_sub(excess, lhs, rhs, PB_BITS);
-    if (a->q->line[a->line].line->identity)
+    if (a->q->line[a->line].identity)
         arb_abs(excess, excess);
     arb_set_d(slack, ldexp(fabs(midpoint(lhs)) + fabs(midpoint(rhs)) + 1e-100, -PB_BITS / 2));
     const bool over = arb_is_finite(excess) && arb_is_positive(excess);
@@ -67,8 +67,8 @@ static void compare(pb_appraisal *a, const arb_t lhs, const arb_t rhs)
 void pb_appraise(pb_appraisal *a)
 {
     const pb_parsed_line *line = &a->q->line[a->line];
-    for (size_t k = 0; k < PB_MAX_HYPOTHESES; k++)
-        a->outside = a->outside || (a->q->hypothesis[k] && !is_true(a, a->q->hypothesis[k]));
+    for (const pb_condition *h = a->q->condition; h < a->q->condition + a->q->conditions; h++)
+        a->outside = a->outside || (h->formula && !is_true(a, h->formula));
     if (a->outside || (line->when && !is_true(a, line->when)))
         return;
     arb_t lhs, rhs;

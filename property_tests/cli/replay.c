@@ -22,15 +22,20 @@ static json_t *document_of(const pb_attempt *attempt, const pb_question *q,
     json_object_update_new(document, pb_line_to_json(attempt, q, pb_leading_line(outcome)));
     pb_json_put(document, "certified", pb_certificate_to_json(certificate));
     pb_json_put(document, "reason",
-                pb_json_text(outcome->verdict == PB_INAPPLICABLE || outcome->verdict == PB_ERROR
-                                 ? outcome->reason
-                                 : NULL));
-    for (size_t k = 0; k < outcome->lines; k++)
+                pb_json_text(outcome->verdict == PB_HOLDS || outcome->verdict == PB_VIOLATED
+                                 ? NULL
+                                 : outcome->reason));
+    for (size_t k = 0; k < outcome->lines; k++) {
+        const double sides[] = {outcome->line[k].lhs, outcome->line[k].rhs};
+        const bool reversed = q->line[k].reversed;
         json_array_append_new(lines,
                               json_pack("{ss ss so so}", "name", pb_line_name(q->line[k].line),
                                         "verdict", pb_verdict_name(outcome->line[k].verdict), "lhs",
-                                        pb_json_number(outcome->line[k].lhs), "rhs",
-                                        pb_json_number(outcome->line[k].rhs)));
+                                        pb_json_number(sides[reversed]), "rhs",
+                                        pb_json_number(sides[!reversed])));
+    }
+    pb_json_put(document, "degenerate",
+                json_boolean(outcome->verdict == PB_HOLDS && !pb_is_decided(outcome)));
     pb_json_put(document, "lines", lines);
     return document;
 }
@@ -43,10 +48,11 @@ static void print_result(const json_t *document, const pb_case_file *file)
     if (*pb_json_get_text(document, "reason")) {
         fputs("  cause    ", stdout);
         pb_write_wrapped(stdout, pb_json_get_text(document, "reason"), 11, 11);
-        return;
+        if (!json_is_number(json_object_get(document, "lhs")))
+            return;
     }
     json_t *record = pb_claim_record(file->claim);
-    pb_write_sides(stdout, document, record, file->bound ? file->bound : "");
+    pb_write_sides(stdout, document, record, file->conjecture.bound ? file->conjecture.bound : "");
     json_decref(record);
     json_array_foreach (json_array_size(lines) > 1 ? lines : NULL, k, line) {
         const double lhs = pb_json_get_number(line, "lhs"), rhs = pb_json_get_number(line, "rhs");
@@ -65,7 +71,9 @@ static void notice_unknown_keys(json_t *document, const char *path)
     json_object_foreach (document, key, value) {
         char word[64];
         snprintf(word, sizeof word, " %.50s ", key);
-        if (!strstr(" format claim case bound line draws expected tolerance ", word))
+        if (!strstr(" format claim case bound line assume waive range computed draws expected "
+                    "tolerance ",
+                    word))
             pb_notice("%s: the key '%s' means nothing in a case file, and is ignored", path, key);
     }
 }

@@ -4,9 +4,11 @@
 #include "property_tests/cases/builtin.h"
 #include "property_tests/cli/catalogue.h"
 #include "property_tests/cli/commands.h"
+#include "property_tests/cli/conjecture.h"
 #include "property_tests/cli/inputs.h"
 #include "property_tests/cli/job.h"
 #include "property_tests/cli/labels.h"
+#include "property_tests/cli/search_progress.h"
 #include "property_tests/report/baseline.h"
 #include "property_tests/report/record.h"
 #include "property_tests/run/verify.h"
@@ -97,8 +99,8 @@ static json_t *settings_of(const trial *t, const pb_job_kind *kind, const pb_arg
     pb_json_put_if_given(settings, "effort", pb_effort_names[t->plan.effort]);
     pb_json_put_if_given(settings, "task", t->plan.task);
     pb_json_put_if_given(settings, "loss", t->plan.loss);
-    pb_json_put_if_given(settings, "bound", t->plan.bound);
-    pb_json_put_if_given(settings, "line", t->plan.line);
+    pb_put_conjecture(settings, &t->plan.conjecture);
+    pb_json_put_if_given(settings, "seconds", pb_flag_text(args, "seconds", NULL));
     pb_json_put(settings, "cold", json_boolean(t->plan.mode == PB_SEARCH_COLD));
     pb_json_put(settings, "fail_fast", json_boolean(t->plan.fail_fast));
     for (size_t k = 0; k < t->claims.count; k++)
@@ -114,16 +116,13 @@ static json_t *settings_of(const trial *t, const pb_job_kind *kind, const pb_arg
 /* Before any work is done, or any saved work is dropped. */
 static void check_questions(const trial *t)
 {
-    if ((t->plan.bound || t->plan.line) && t->claims.count != 1)
+    if ((t->plan.conjecture.bound || t->plan.conjecture.line) && t->claims.count != 1)
         pb_refuse("--bound and --line need exactly one claim, and %zu are selected",
                   t->claims.count);
     for (size_t k = 0; k < t->claims.count; k++) {
         pb_question q;
         pb_error error;
-        pb_require(pb_question_init(&q, t->claims.claim[k],
-                                    &(pb_control){.line = t->plan.line, .rhs = t->plan.bound},
-                                    &error),
-                   &error);
+        pb_require(pb_question_ask(&q, t->claims.claim[k], &t->plan.conjecture, &error), &error);
         pb_question_clear(&q);
     }
 }
@@ -146,9 +145,12 @@ static pb_exit run(const pb_arguments *args, const pb_job_kind *kind, pb_mode mo
                        (pb_effort)pb_flag_choice(args, "effort", pb_effort_names, PB_STANDARD),
                        .task = pb_flag_task(args, NULL) ? pb_flag_task(args, NULL)->name : NULL,
                        .loss = pb_flag_loss(args, NULL) ? pb_flag_loss(args, NULL)->name : NULL,
-                       .bound = pb_flag_text(args, "bound", NULL),
-                       .line = pb_flag_text(args, "line", NULL),
+                       .conjecture = pb_flag_conjecture(args),
+                       .work = pb_flag_work(args),
                        .fail_fast = pb_flag_given(args, "fail-fast")};
+    if (mode >= PB_SEARCH)
+        t.plan.progress =
+            pb_search_progress(pb_work_of_the_search(&t.plan) * (double)t.claims.count);
     check_questions(&t);
     t.job.settings = settings_of(&t, kind, args);
     load_baseline(&t, args, t.job.settings);
@@ -159,6 +161,7 @@ static pb_exit run(const pb_arguments *args, const pb_job_kind *kind, pb_mode mo
             t.claims.claim[k] = NULL;
     pb_require(pb_verify(t.claims.claim, t.claims.count, &t.plan, (pb_listener){hear, &t}, &error),
                &error);
+    pb_end_search_progress();
     return pb_job_close(&t.job);
 }
 
@@ -177,8 +180,6 @@ static pb_exit search(const pb_arguments *args)
 }
 
 static const pb_flag shared_flags[] = {
-    {"bound", "FORMULA", "try this right side in place of the claim's, which it may call rhs"},
-    {"line", "NAME", "try only this line of the claim"},
     {"task", "TASK", "draw cases of this task only"},
     {"loss", "LOSS", "draw cases of this surrogate only"},
     {0},
@@ -196,9 +197,9 @@ static const pb_flag search_flags[] = {{"cold", NULL, "ignore the named instance
 
 const pb_command pb_verify_command = {
     "verify", "[PATTERN...]", "try the claims, on synthetic and real data",
-    0,        SIZE_MAX,       {verify_flags, shared_flags},
+    0,        SIZE_MAX,       {verify_flags, pb_conjecture_flags, shared_flags},
     verify};
 const pb_command pb_search_command = {
     "search", "ID", "maximise lhs/rhs, and shrink and save what is found",
-    1,        1,    {shared_flags, search_flags},
+    1,        1,    {pb_conjecture_flags, shared_flags, search_flags},
     search};

@@ -1,4 +1,5 @@
 /* Means and quantiles of a trial's outputs. */
+#include <fenv.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdio.h>
@@ -88,6 +89,17 @@ static void run(void *context, pb_source *source)
     e->trial->run(e->trial->context, source, e->out);
 }
 
+static _Noreturn void end_undefined(const estimation *e, size_t k)
+{
+    const bool overflow = !isnan(e->out[k].value) || fetestexcept(FE_OVERFLOW);
+    char reason[200];
+    snprintf(reason, sizeof reason, "a run %s in '%s'", overflow ? "overflowed" : "gave NaN",
+             e->tally[k].output.name);
+    if (overflow)
+        pb_overflowed(e->state, reason);
+    pb_give_up(&e->state->lab, reason);
+}
+
 static void record(void *context, double weight)
 {
     estimation *e = context;
@@ -95,12 +107,8 @@ static void record(void *context, double weight)
         return;
     for (size_t k = 0; k < e->outputs; k++) {
         if (!isfinite(e->out[k].value) || isnan(e->out[k].lo) || isnan(e->out[k].hi) ||
-            isnan(e->out[k].rounding)) {
-            char reason[100];
-            snprintf(reason, sizeof reason, "a run gave NaN or overflowed in '%s'",
-                     e->tally[k].output.name);
-            pb_give_up(&e->state->lab, reason);
-        }
+            isnan(e->out[k].rounding))
+            end_undefined(e, k);
         add_run(&e->tally[k], e->out[k], weight, e->runs);
     }
     pb_sum_add(&e->weight, weight);
@@ -124,6 +132,13 @@ static pb_range normal_limits(pb_moments lo, pb_moments hi, double level)
     return (pb_range){lo.mean - z * sqrt(lo.variance), hi.mean + z * sqrt(hi.variance)};
 }
 
+static pb_range finite_sample_limits(const pb_output *output, pb_moments lo, pb_moments hi,
+                                     double level)
+{
+    return (pb_range){pb_mean_lower(lo, output->low, level),
+                      pb_mean_upper(hi, output->high, level)};
+}
+
 static void put_mean(estimation *e, const tally *t, pb_passed passed)
 {
     const pb_output *output = &t->output;
@@ -136,22 +151,21 @@ static void put_mean(estimation *e, const tally *t, pb_passed passed)
         return;
     }
     const double level = pb_next_level(e->state);
+    pb_moments hoped_lo = lo, hoped_hi = hi;
+    hoped_lo.n = hoped_hi.n = fmax(passed.hoped, total);
     pb_range limits[PB_LAYERS] = {
         [PB_SEEN] = {lo.mean - sqrt(lo.variance / total), hi.mean + sqrt(hi.variance / total)},
-        [PB_LIKELY] = {pb_mean_lower(lo, output->low, PB_LIKELY_LEVEL),
-                       pb_mean_upper(hi, output->high, PB_LIKELY_LEVEL)},
-        [PB_SURE] = {pb_mean_lower(lo, output->low, level),
-                     pb_mean_upper(hi, output->high, level)}};
-    if (isinf(output->low) || isinf(output->high)) {
-        /* With no bound on a side, `holds` rests on Student's limit there. An alarm never does,
-         * unless the measure asked for it. */
-        const pb_range student = normal_limits(lo, hi, PB_LIKELY_LEVEL);
-        limits[PB_LIKELY].lo = isinf(output->low) ? student.lo : limits[PB_LIKELY].lo;
-        limits[PB_LIKELY].hi = isinf(output->high) ? student.hi : limits[PB_LIKELY].hi;
-    }
+        [PB_NORMAL] = normal_limits(lo, hi, PB_LIKELY_LEVEL),
+        [PB_CLEAR] = normal_limits(lo, hi, PB_CLEAR_LEVEL),
+        [PB_LIKELY] = finite_sample_limits(output, lo, hi, PB_LIKELY_LEVEL),
+        [PB_SURE] = finite_sample_limits(output, lo, hi, level),
+        [PB_HOPED] = finite_sample_limits(output, hoped_lo, hoped_hi, level)};
     if (output->statistic == PB_NORMAL_MEAN) {
-        limits[PB_SURE] = normal_limits(lo, hi, level);
+        limits[PB_LIKELY] = limits[PB_NORMAL];
+        limits[PB_SURE] = limits[PB_HOPED] = normal_limits(lo, hi, level);
         e->state->outcome->approximate = true;
+    } else if (t->size == 0) { /* every run gave 0, which says nothing of a rare event */
+        limits[PB_NORMAL] = limits[PB_CLEAR] = limits[PB_LIKELY];
     }
     pb_put_sampled(e->state, output->name, mean, limits);
 }
@@ -199,10 +213,12 @@ static void put_quantile(estimation *e, const tally *t, pb_passed passed)
     if (passed.exact) {
         pb_put_interval(&e->state->lab, name, value);
     } else {
-        const pb_range limits[PB_LAYERS] = {
-            [PB_SEEN] = quantile_limits(t, e->runs, ONE_STANDARD_ERROR),
-            [PB_LIKELY] = quantile_limits(t, e->runs, PB_LIKELY_LEVEL),
-            [PB_SURE] = quantile_limits(t, e->runs, pb_next_level(e->state))};
+        pb_range limits[PB_LAYERS] = {[PB_SEEN] = quantile_limits(t, e->runs, ONE_STANDARD_ERROR),
+                                      [PB_CLEAR] = quantile_limits(t, e->runs, PB_CLEAR_LEVEL),
+                                      [PB_LIKELY] = quantile_limits(t, e->runs, PB_LIKELY_LEVEL),
+                                      [PB_SURE] =
+                                          quantile_limits(t, e->runs, pb_next_level(e->state))};
+        limits[PB_NORMAL] = limits[PB_HOPED] = limits[PB_LIKELY];
         pb_put_sampled(e->state, name, value, limits);
     }
     e->state->distribution[pb_symbol_named(e->state, name)] = law;

@@ -1,4 +1,5 @@
 /* Runs a measure: its memory, its quantities, and its early end. */
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,7 +7,7 @@
 #include "property_tests/engine/evaluation.h"
 
 #define MAX_CASE_BYTES ((size_t)1 << 30)
-#define MAX_WORK_OF_A_LOOK 4e9
+#define COST_OF_A_BYTE 0.1
 
 struct pb_holding {
     struct pb_holding *older;
@@ -15,19 +16,29 @@ struct pb_holding {
     max_align_t memory[];
 };
 
-const char *pb_verdict_name(pb_verdict verdict)
+/* ---- an early end ---- */
+
+_Noreturn void pb_end_case(pb_evaluation *state)
 {
-    static const char *const names[] = {"inapplicable", "holds", "inconclusive", "error",
-                                        "violated"};
-    return names[verdict];
+    longjmp(state->stop, 1);
+}
+
+static _Noreturn void end_as(pb_evaluation *state, pb_verdict verdict, const char *reason)
+{
+    state->outcome->verdict = verdict;
+    snprintf(state->outcome->reason, sizeof state->outcome->reason, "%s", reason);
+    pb_end_case(state);
 }
 
 static __attribute__((noreturn)) void stop(pb_lab *lab, bool is_error, const char *reason)
 {
-    pb_evaluation *state = pb_evaluation_of(lab);
-    state->outcome->verdict = is_error ? PB_ERROR : PB_INAPPLICABLE;
-    snprintf(state->outcome->reason, sizeof state->outcome->reason, "%s", reason);
-    longjmp(state->stop, 1);
+    end_as(pb_evaluation_of(lab), is_error ? PB_ERROR : PB_INAPPLICABLE, reason);
+}
+
+_Noreturn void pb_overflowed(pb_evaluation *state, const char *reason)
+{
+    state->outcome->overflow = true;
+    end_as(state, PB_INCONCLUSIVE, reason);
 }
 
 _Noreturn void pb_refuse_as_too_large(pb_evaluation *state, const char *reason)
@@ -38,10 +49,14 @@ _Noreturn void pb_refuse_as_too_large(pb_evaluation *state, const char *reason)
 
 void pb_afford(pb_evaluation *state, double work)
 {
+    if (state->budget->limit > 0 && !(state->outcome->work + work <= state->budget->limit))
+        pb_refuse_as_too_large(state, "the case needs more work than its budget");
     if (!(work <= PB_MAX_WORK))
         pb_refuse_as_too_large(
             state, "the case needs more work than the limit of about 20 seconds a trial");
 }
+
+/* ---- memory ---- */
 
 static struct pb_holding *hold(pb_evaluation *state, size_t bytes)
 {
@@ -59,6 +74,7 @@ static void *allocate(pb_lab *lab, size_t count, size_t size)
     pb_evaluation *state = pb_evaluation_of(lab);
     if ((double)count * (double)size > (double)(MAX_CASE_BYTES - state->bytes))
         pb_refuse_as_too_large(state, "the case needs more memory than the limit of 1 GiB");
+    pb_spend(lab, COST_OF_A_BYTE * (double)(count * size));
     struct pb_holding *holding = hold(state, count * size);
     if (!holding)
         stop(lab, true, "out of memory");
@@ -94,6 +110,8 @@ static void spend(pb_lab *lab, double cost)
     pb_evaluation_of(lab)->outcome->work += cost;
 }
 
+/* ---- quantities ---- */
+
 size_t pb_symbol_named(pb_evaluation *state, const char *name)
 {
     const size_t symbol = pb_scope_find(&state->question->scope, name);
@@ -115,6 +133,7 @@ static void put_symbol(pb_evaluation *state, size_t symbol, pb_interval x)
         state->range[layer][symbol] = (pb_range){x.lo - x.rounding, x.hi + x.rounding};
     state->inexact = x.lo < x.hi ? state->inexact | bit : state->inexact & ~bit;
     state->statistical &= ~bit;
+    state->known |= bit;
     state->distribution[symbol].count = 0;
 }
 
@@ -167,6 +186,8 @@ static const pb_engine engine = {allocate,
                                  pb_serve_compare,
                                  pb_serve_rung};
 
+/* ---- one case ---- */
+
 static void put_fields(pb_evaluation *state)
 {
     size_t symbol = 0;
@@ -179,14 +200,18 @@ static void put_fields(pb_evaluation *state)
             largest = fmax(largest, entry->value[k]);
         put_symbol(state, symbol++, pb_about(largest, 0));
     }
+    const uint64_t keys = state->known;
     while (symbol < state->question->scope.count)
         put_symbol(state, symbol++, pb_about(NAN, 0));
+    state->known = keys;
 }
 
 static void run_measure(pb_evaluation *state)
 {
     if (setjmp(state->stop) != 0)
         return;
+    pb_check_sizes(state);
+    feclearexcept(FE_OVERFLOW);
     state->question->claim->measure->run(&state->lab);
     if (!state->judged)
         pb_serve_judge(&state->lab);
@@ -197,21 +222,25 @@ static void run_measure(pb_evaluation *state)
 void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c,
                  const pb_budget *budget)
 {
-    *outcome = (pb_outcome){.lines = q->lines, .work = 5000};
-    for (pb_line_outcome *line = outcome->line; line < outcome->line + q->lines; line++)
-        line->lhs = line->rhs = line->ratio = line->likely_ratio = line->probability = line->delta =
-            NAN;
+    *outcome = (pb_outcome){.lines = q->lines, .work = 3000, .unmet = q->conditions};
+    for (size_t k = 0; k < q->lines; k++)
+        outcome->line[k] = pb_blank_line(PB_INAPPLICABLE, NAN, NAN);
+    for (size_t k = 0; k < q->conditions; k++)
+        outcome->balance[k] = NAN;
     pb_evaluation state = {
         {c, q->claim->measure->fields, q->subject, &engine}, q, budget, .outcome = outcome};
     put_fields(&state);
     run_measure(&state);
     release_all(&state);
+    if (outcome->verdict == PB_HOLDS || outcome->verdict == PB_VIOLATED)
+        *outcome->reason = 0;
 }
 
-static bool worth_another_look(const pb_outcome *outcome, bool insist)
+static bool worth_another_look(const pb_outcome *outcome, const pb_budget *budget, bool insist)
 {
-    if (!outcome->sampled || outcome->work > MAX_WORK_OF_A_LOOK ||
-        (outcome->verdict != PB_HOLDS && outcome->verdict != PB_INCONCLUSIVE))
+    if (!outcome->sampled ||
+        4 * outcome->work > (budget->patience ? budget->patience : PB_PATIENCE) ||
+        outcome->overflow || (outcome->verdict != PB_HOLDS && outcome->verdict != PB_INCONCLUSIVE))
         return false;
     for (size_t k = 0; k < outcome->lines; k++)
         insist = insist || outcome->line[k].suspect;
@@ -225,28 +254,9 @@ void pb_decide(pb_outcome *outcome, const pb_question *q, const pb_case *c, pb_b
     pb_budget share = *budget;
     share.level /= PB_LOOKS;
     pb_evaluate(outcome, q, c, &share);
-    while (share.look + 1 < PB_LOOKS && worth_another_look(outcome, insist)) {
+    while (share.look + 1 < PB_LOOKS && worth_another_look(outcome, budget, insist)) {
         share.look++;
         pb_evaluate(outcome, q, c, &share);
     }
     budget->look = share.look;
-}
-
-size_t pb_leading_line(const pb_outcome *outcome)
-{
-    const pb_verdict least = outcome->verdict >= PB_ERROR ? outcome->verdict : PB_HOLDS;
-    for (size_t k = 0; k < outcome->lines; k++)
-        if (outcome->line[k].verdict >= least)
-            return k;
-    return 0;
-}
-
-size_t pb_tightest_line(const pb_outcome *outcome)
-{
-    size_t best = pb_leading_line(outcome);
-    for (size_t k = 0; k < outcome->lines; k++)
-        if (!isnan(outcome->line[k].ratio) &&
-            !(outcome->line[k].ratio <= outcome->line[best].ratio))
-            best = k;
-    return best;
 }

@@ -15,6 +15,8 @@ typedef enum {
 
 const char *pb_verdict_name(pb_verdict verdict);
 
+#define PB_PATIENCE 1.6e10 /* the usual */
+
 /* What may be spent, and risked, on one case. Work is counted in the rough nanoseconds that
  * measures declare, never by a clock, so results do not depend on the machine's load. */
 typedef struct {
@@ -26,21 +28,32 @@ typedef struct {
     unsigned look;     /* each look has fresh draws, and four times the runs of the one before */
     bool sampled;      /* never walk */
     double coarseness; /* for outside code: how many times wider a rounding allowance is; 0 for 1 */
+    double limit;      /* on the work of the whole case, which is refused past it; 0 for none */
+    double patience;   /* the most work of one look; 0 for the usual */
+    size_t fewest;     /* runs of a trial that is sampled; 0 for the usual */
+    bool hypotheses_only; /* the case ends as `holds` once it has met them */
 } pb_budget;
 
 /* A line at its worst point. A ratio is NaN where it is undefined or degenerate. */
 typedef struct {
     pb_verdict verdict;
     double lhs, rhs;
-    pb_range lhs_range, rhs_range; /* what the verdict rests on */
+    pb_range lhs_range, rhs_range; /* what an alarm rests on */
+    pb_range lhs_likely;           /* the one-sided 99% limits that `holds` rests on */
     double ratio;                  /* lhs/rhs, less rounding, gaps and one standard error */
-    double likely_ratio;           /* the same at the 99% limits */
-    double probability, delta;     /* where lhs is a quantile: P(X > rhs), and what is allowed */
-    bool statistical;              /* a side rests on sampling */
-    bool suspect;                  /* over the bound at the 99% limits */
-    bool vacuous;
+    double closeness;           /* what a search raises: about the ratio, and over 1 if suspect */
+    double probability, delta;  /* where lhs is a quantile: P(X > rhs), and what is allowed */
+    bool statistical;           /* a side rests on sampling */
+    bool normal;                /* `holds` rests on Student's limit */
+    bool suspect, clearly_over; /* over the bound by Student's 99% limit; by 4 standard errors */
+    bool decidable;             /* with all the runs that patience allows, it would be violated */
+    bool degenerate, vacuous;
     double values[PB_MAX_SYMBOLS];
 } pb_line_outcome;
+
+#define PB_DECIDABLE 3 /* the least closeness of a suspect line that is decidable */
+
+pb_line_outcome pb_blank_line(pb_verdict verdict, double lhs, double rhs);
 
 enum {
     PB_MAX_RUNGS = 32
@@ -53,7 +66,8 @@ typedef struct {
 
 typedef struct {
     pb_verdict verdict;
-    char reason[200]; /* for `inapplicable` and `error` */
+    char reason[400]; /* unless it holds or is violated */
+    bool overflow;    /* it is inconclusive because a number is infinite or undefined */
     bool too_large;   /* it is inapplicable because it is past a limit on time or memory */
     bool sampled;     /* some trial was not walked */
     bool approximate; /* a normal approximation was used */
@@ -63,6 +77,10 @@ typedef struct {
     size_t lines;
     pb_ladder_rung rung[PB_MAX_RUNGS];
     size_t rungs;
+    /* The condition that failed, or else `conditions`; and how far each is from its edge: the
+     * logarithm of the ratio of its sides, or NaN if it compares no two finite numbers. */
+    size_t unmet;
+    double balance[PB_MAX_CONDITIONS];
 } pb_outcome;
 
 /* The case must have passed pb_case_check. GSL's error handler must be off. */
@@ -78,9 +96,14 @@ enum {
 void pb_decide(pb_outcome *outcome, const pb_question *q, const pb_case *c, pb_budget *budget,
                bool insist);
 
-/* The first line that shares the case's verdict if that is a failure, else the first that applies.
- */
+/* The first line that shares the case's verdict. */
 size_t pb_leading_line(const pb_outcome *outcome);
+
+/* The sizes of the case. Where the measure computes n, that is n. */
+pb_sizes pb_sizes_tried(const pb_question *q, const pb_case *c, const pb_outcome *outcome);
+
+/* Whether the case is violated, or holds on some line that is not degenerate. */
+bool pb_is_decided(const pb_outcome *outcome);
 
 /* The line with the largest ratio; the leading one if none has any. */
 size_t pb_tightest_line(const pb_outcome *outcome);

@@ -6,16 +6,20 @@
 
 #include "property_tests/engine/evaluate.h"
 
-/* Each quantity is known within four nested ranges. */
+/* Each quantity is known within several ranges. */
 typedef enum {
     PB_ROUNDED, /* its value, give or take rounding */
     PB_SEEN,    /* also the gap of a supremum, and one standard error: for tightness */
-    PB_LIKELY,  /* at the one-sided 99% limits: for `holds` */
+    PB_NORMAL,  /* at Student's one-sided 99% limits: to suspect a case */
+    PB_CLEAR,   /* at four standard errors */
+    PB_LIKELY,  /* at finite-sample 99% limits: for `holds` */
     PB_SURE,    /* at the false-alarm level: for `violated` */
+    PB_HOPED,   /* the same, had all the runs that patience allows given these moments */
     PB_LAYERS
 } pb_layer;
 
 #define PB_LIKELY_LEVEL 0.01
+#define PB_CLEAR_LEVEL 3.2e-5
 
 typedef struct {
     double value, weight;
@@ -29,7 +33,7 @@ typedef struct {
 } pb_distribution;
 
 typedef struct {
-    pb_lab lab; /* first, so that the lab's address is the state's */
+    pb_lab lab; /* first, so that the two have one address */
     const pb_question *question;
     const pb_budget *budget;
     pb_outcome *outcome;
@@ -38,7 +42,9 @@ typedef struct {
     pb_distribution distribution[PB_MAX_SYMBOLS];
     uint64_t inexact, statistical; /* bit k: symbol k has more than rounding; rests on sampling */
     size_t passes, limits;         /* trials run, and confidence intervals made */
-    bool admitted, judged;
+    uint64_t known;                /* bit k: symbol k has been put */
+    uint64_t met;                  /* bit k: condition k has been checked */
+    bool judged;
     struct pb_holding *holdings;
     size_t bytes;
     jmp_buf stop;
@@ -52,8 +58,11 @@ static inline pb_evaluation *pb_evaluation_of(pb_lab *lab)
 /* In rough nanoseconds, for one trial or one piece of work outside trials. */
 #define PB_MAX_WORK 2e10
 
+_Noreturn void pb_end_case(pb_evaluation *state); /* with its outcome as it stands */
 _Noreturn void pb_refuse_as_too_large(pb_evaluation *state,
                                       const char *reason); /* the case is too large */
+/* Ends the case as `inconclusive`, because a number has left double precision. */
+_Noreturn void pb_overflowed(pb_evaluation *state, const char *reason);
 void pb_afford(pb_evaluation *state, double work);
 
 size_t pb_symbol_named(pb_evaluation *state, const char *name);
@@ -78,11 +87,27 @@ typedef struct {
 typedef struct {
     bool exact;
     size_t runs;
+    double hoped;    /* the runs that patience allows */
     double rounding; /* relative, of the weights */
 } pb_passed;
 
 size_t pb_most_runs(const pb_evaluation *state, double cost); /* that pb_run_pass will record */
 pb_passed pb_run_pass(pb_evaluation *state, const pb_pass *pass);
+
+/* ---- undefined.c ---- */
+
+/* Says why a formula is NaN or infinite, under the name `what`. NaN from finite numbers is an
+ * error. Overflow, a pole, or a domain that is missed only by rounding is inconclusive. */
+pb_verdict pb_explain_undefined(pb_evaluation *state, const pb_formula *formula, const char *what);
+
+/* ---- hypotheses.c ---- */
+
+/* Ends the case if the formula is undefined. */
+bool pb_is_true(pb_evaluation *state, const pb_formula *formula, const char *what);
+void pb_check_sizes(pb_evaluation *state);
+
+/* Checks the conditions that are left. Unless `all`, the user's wait for their quantities. */
+void pb_check_conditions(pb_evaluation *state, bool all);
 
 /* ---- the services, a file each ---- */
 

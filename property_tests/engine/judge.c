@@ -1,74 +1,136 @@
-/* Hypotheses and verdicts, from the quantities as they stand. */
+/* The verdict on each line, from the quantities as they stand. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "property_tests/engine/evaluation.h"
 
-#define GROSS 1e-3
-
-/* An unknown truth is an error: NaN is never a pass, nor a reason to skip a line. */
-static bool is_true(pb_evaluation *state, const pb_formula *formula)
-{
-    const double truth = pb_formula_value(formula, state->value);
-    if (isnan(truth))
-        pb_give_up(&state->lab, "a hypothesis or a line's condition is NaN");
-    return truth != 0;
-}
-
-void pb_serve_admit(pb_lab *lab)
-{
-    pb_evaluation *state = pb_evaluation_of(lab);
-    const pb_question *q = state->question;
-    for (size_t k = 0; k < PB_MAX_HYPOTHESES; k++)
-        if (q->hypothesis[k] && !is_true(state, q->hypothesis[k])) {
-            char reason[sizeof state->outcome->reason];
-            snprintf(reason, sizeof reason, "the hypothesis '%s' fails: %s",
-                     q->claim->hypotheses[k].name, q->claim->hypotheses[k].formula);
-            pb_inapplicable(lab, reason);
-        }
-    state->admitted = true;
-}
+#define GROSS 1e-3 /* an excess that no rounding allowance may forgive */
+#define SAME 1e-3  /* a bound this near to the trivial one equals it */
 
 typedef struct {
     pb_range lhs[PB_LAYERS], rhs[PB_LAYERS];
+    bool identity;
 } sides;
 
-static sides enclose(const pb_evaluation *state, const pb_parsed_line *line, bool inexact)
+static sides enclose(const pb_evaluation *state, const pb_parsed_line *line)
 {
-    sides s;
+    const uint64_t uses = line->lhs->uses | line->rhs->uses;
+    const size_t distinct = uses & state->statistical ? PB_LAYERS
+                            : uses & state->inexact   ? PB_SEEN + 1
+                                                      : 1;
+    sides s = {.identity = line->identity};
     for (size_t layer = 0; layer < PB_LAYERS; layer++) {
-        const bool same = layer > 0 && !inexact;
-        s.lhs[layer] = same ? s.lhs[0] : pb_formula_range(line->lhs, state->range[layer]);
-        s.rhs[layer] = same ? s.rhs[0] : pb_formula_range(line->rhs, state->range[layer]);
+        const bool same = layer >= distinct;
+        s.lhs[layer] = same ? s.lhs[layer - 1] : pb_formula_range(line->lhs, state->range[layer]);
+        s.rhs[layer] = same ? s.rhs[layer - 1] : pb_formula_range(line->rhs, state->range[layer]);
     }
     return s;
 }
 
-static bool exceeds(const sides *s, pb_layer layer, bool identity)
+static bool exceeds(const sides *s, pb_layer layer)
 {
-    return s->lhs[layer].lo > s->rhs[layer].hi || (identity && s->rhs[layer].lo > s->lhs[layer].hi);
+    return s->lhs[layer].lo > s->rhs[layer].hi ||
+           (s->identity && s->rhs[layer].lo > s->lhs[layer].hi);
 }
 
 /* An attained bound holds, so the comparison forgives rounding, and nothing else. */
-static pb_verdict verdict_of(const sides *s, bool identity, bool inexact)
+static bool is_within(const sides *s, pb_layer layer)
 {
-    if (exceeds(s, PB_SURE, identity))
-        return PB_VIOLATED;
-    const pb_range lhs = s->lhs[PB_LIKELY], rhs = s->rhs[PB_LIKELY];
+    const pb_range lhs = s->lhs[layer], rhs = s->rhs[layer];
     const double slack = (s->lhs[PB_ROUNDED].hi - s->lhs[PB_ROUNDED].lo) +
                          (s->rhs[PB_ROUNDED].hi - s->rhs[PB_ROUNDED].lo);
-    const bool within = lhs.hi - rhs.lo <= slack && (!identity || rhs.hi - lhs.lo <= slack);
-    return isfinite(slack) && (within || !inexact) ? PB_HOLDS : PB_INCONCLUSIVE;
+    return isfinite(slack) && lhs.hi - rhs.lo <= slack * (1 + 1e-9) &&
+           (!s->identity || rhs.hi - lhs.lo <= slack * (1 + 1e-9));
 }
 
-/* A ratio above 1 is reported only for a violation: short of one, the excess is noise. */
-static double ratio_at(const sides *s, pb_layer layer, pb_verdict verdict)
+static void give_verdict(pb_line_outcome *point, const sides *s)
+{
+    const double excess = s->identity ? fabs(point->lhs - point->rhs) : point->lhs - point->rhs;
+    const bool gross = excess > GROSS * fmax(1, fabs(point->rhs));
+    point->normal = !gross && !is_within(s, PB_LIKELY) && is_within(s, PB_NORMAL);
+    point->verdict = exceeds(s, PB_SURE)                                    ? PB_VIOLATED
+                     : point->normal || (!gross && is_within(s, PB_LIKELY)) ? PB_HOLDS
+                                                                            : PB_INCONCLUSIVE;
+    point->suspect = point->statistical && exceeds(s, PB_NORMAL);
+    point->clearly_over = point->statistical && exceeds(s, PB_CLEAR);
+    point->decidable = exceeds(s, PB_HOPED);
+    point->lhs_range = s->lhs[PB_SURE];
+    point->rhs_range = s->rhs[PB_SURE];
+    point->lhs_likely = s->lhs[point->normal ? PB_NORMAL : PB_LIKELY];
+}
+
+static void explain_undecided(pb_evaluation *state, const pb_parsed_line *line, const sides *s)
+{
+    const bool open = isinf(s->lhs[PB_SURE].lo) || isinf(s->rhs[PB_SURE].hi),
+               over = exceeds(s, PB_NORMAL);
+    const pb_layer layer = over ? PB_NORMAL : PB_LIKELY;
+    const pb_range left = (line->reversed ? s->rhs : s->lhs)[layer],
+                   right = (line->reversed ? s->lhs : s->rhs)[layer];
+    if (state->outcome->verdict < PB_INCONCLUSIVE && (!*state->outcome->reason || over))
+        snprintf(
+            state->outcome->reason, sizeof state->outcome->reason,
+            "on the line '%s' the left side lies in [%.6g, %.6g] and the right in [%.6g, %.6g]%s",
+            pb_line_name(line->line), left.lo, left.hi, right.lo, right.hi,
+            !over  ? ", which decides nothing"
+            : open ? ", by Student's 99% limits. That is over the bound, but an alarm needs a "
+                     "range for what is averaged, and none is known: declare one, as in E(X, "
+                     "low, high)"
+                   : ", by Student's 99% limits. That is over the bound, but the range of "
+                     "what is averaged is too wide to prove it with these runs");
+}
+
+/* ---- ratios ---- */
+
+static double ratio_at(const sides *s, pb_layer layer)
 {
     const double ratio = s->lhs[layer].lo / s->rhs[layer].hi;
-    if (!isfinite(ratio) || !(s->rhs[layer].hi > 0))
-        return NAN;
-    return verdict == PB_VIOLATED || layer == PB_LIKELY ? ratio : fmin(fmax(ratio, 0), 1);
+    return isfinite(ratio) && s->rhs[layer].hi > 0 ? ratio : NAN;
+}
+
+static double size_of_terms(const pb_formula *formula, const double *value, size_t k)
+{
+    const pb_node *node = &formula->node[k];
+    return node->operation == PB_ADD || node->operation == PB_SUBTRACT
+               ? size_of_terms(formula, value, node->left) +
+                     size_of_terms(formula, value, node->right)
+               : fabs(value[k]);
+}
+
+/* Where lhs/rhs says nothing, as in a - b <= 0 or 0 <= a - b, the excess is measured against the
+ * sizes of the terms. This is 0 for a line that has a ratio. */
+static double scale_of(const pb_evaluation *state, const pb_parsed_line *line, double rhs)
+{
+    if (rhs > 0 && line->lhs->uses != 0 && !line->identity)
+        return 0;
+    double value[PB_MAX_NODES], size = 1e-300;
+    for (size_t side = 0; side < 2; side++) {
+        const pb_formula *formula = side ? line->rhs : line->lhs;
+        pb_formula_values(value, formula, state->value);
+        size += size_of_terms(formula, value, formula->count - 1);
+    }
+    return size;
+}
+
+static double nearness(pb_range lhs, pb_range rhs, bool identity, double scale)
+{
+    const double excess = identity ? fmax(lhs.lo - rhs.hi, rhs.lo - lhs.hi) : lhs.lo - rhs.hi;
+    return fmax(scale > 0 ? 1 + excess / scale : lhs.lo / fmax(rhs.hi, 1e-300), -1e3);
+}
+
+/* Noise must not pass for progress, so a sampled line counts mostly by its 99% limit. Once it is
+ * suspect, what is wanted is a case that can be decided. */
+static double closeness_of(const pb_line_outcome *point, const sides *s, double scale)
+{
+    double near[PB_LAYERS];
+    for (size_t layer = 0; layer < PB_LAYERS; layer++)
+        near[layer] = nearness(s->lhs[layer], s->rhs[layer], s->identity, scale);
+    if (!point->statistical)
+        return near[PB_SEEN];
+    if (point->suspect)
+        return 2 - 1 / fmax(near[PB_NORMAL], 1) + 2 * (1 - 1 / (1 + fmax(near[PB_HOPED], 0))) +
+               point->decidable;
+    return (3 * fmin(fmax(near[PB_NORMAL], 0), 1) + fmin(near[PB_ROUNDED], 1)) / 4;
 }
 
 static void find_tail(pb_line_outcome *point, const pb_evaluation *state, const pb_formula *lhs)
@@ -84,53 +146,77 @@ static void find_tail(pb_line_outcome *point, const pb_evaluation *state, const 
     point->delta = law->delta;
 }
 
+/* ---- one line ---- */
+
+/* kappa is 0 where no pair has a gradient. */
+static bool is_degenerate(pb_evaluation *state, const pb_parsed_line *line)
+{
+    const size_t kappa = pb_scope_find(&state->question->scope, "kappa");
+    return (kappa < state->question->scope.count && state->value[kappa] == 0) ||
+           (line->degenerate && pb_is_true(state, line->degenerate, "a line's condition"));
+}
+
+/* A ratio above 1 is reported only for a violation: short of one, the excess is noise. */
 static void weigh(pb_line_outcome *point, pb_evaluation *state, const pb_parsed_line *line)
 {
-    const uint64_t uses = line->lhs->uses | line->rhs->uses;
-    const bool inexact = (uses & state->inexact) != 0, identity = line->line->identity;
-    const sides s = enclose(state, line, inexact);
-    point->verdict = verdict_of(&s, identity, inexact);
-    /* An allowance that forgives a gross excess has decided nothing. */
-    const double excess = identity ? fabs(point->lhs - point->rhs) : point->lhs - point->rhs;
-    if (point->verdict == PB_HOLDS && excess > GROSS * fmax(1, fabs(point->rhs)))
-        point->verdict = PB_INCONCLUSIVE;
-    point->lhs_range = s.lhs[PB_SURE];
-    point->rhs_range = s.rhs[PB_SURE];
-    point->statistical = (uses & state->statistical) != 0;
-    point->suspect = point->statistical && exceeds(&s, PB_LIKELY, identity);
-    point->vacuous = line->trivial && point->rhs > pb_formula_value(line->trivial, state->value);
+    const sides s = enclose(state, line);
+    const double trivial = line->trivial ? pb_formula_value(line->trivial, state->value) : NAN;
+    point->statistical = ((line->lhs->uses | line->rhs->uses) & state->statistical) != 0;
+    give_verdict(point, &s);
+    if (point->verdict == PB_INCONCLUSIVE)
+        explain_undecided(state, line, &s);
+    point->vacuous = point->rhs > trivial;
+    point->degenerate = point->degenerate || fabs(point->rhs - trivial) < SAME * point->rhs;
     find_tail(point, state, line->lhs);
-    if (point->rhs > 0 && state->question->claim->kind != PB_RATE &&
-        !(line->degenerate && is_true(state, line->degenerate))) {
-        point->ratio = ratio_at(&s, PB_SEEN, point->verdict);
-        point->likely_ratio = ratio_at(&s, PB_LIKELY, point->verdict);
-    }
+    if (point->degenerate && point->verdict != PB_VIOLATED && !point->suspect)
+        return;
+    point->closeness = closeness_of(point, &s, scale_of(state, line, point->rhs));
+    if (point->degenerate || line->without_ratio || !(point->rhs > 0) || state->question->claim->kind == PB_RATE)
+        return;
+    point->ratio = ratio_at(&s, PB_SEEN);
+    if (point->verdict != PB_VIOLATED && !isnan(point->ratio))
+        point->ratio = fmin(fmax(point->ratio, 0), 1);
 }
 
 static bool is_worse(const pb_line_outcome *point, const pb_line_outcome *worst)
 {
     if (point->verdict != worst->verdict)
         return point->verdict > worst->verdict;
-    return !isnan(point->ratio) && !(point->ratio <= worst->ratio);
+    if (isnan(point->ratio) != isnan(worst->ratio))
+        return isnan(worst->ratio);
+    return !isnan(point->closeness) && !(point->closeness <= worst->closeness);
+}
+
+/* Most points hold, and no more tightly than an earlier one. */
+static bool is_of_no_interest(const pb_line_outcome *worst, double lhs, double rhs, bool identity)
+{
+    if (!isfinite(lhs) || !isfinite(rhs) || !(identity ? lhs == rhs : lhs <= rhs) ||
+        isnan(worst->closeness))
+        return false;
+    return rhs <= 0 || worst->verdict == PB_VIOLATED ||
+           (!isnan(worst->ratio) && lhs <= worst->lhs / worst->rhs * rhs * (1 + 1e-12));
 }
 
 static void judge_line(pb_line_outcome *worst, pb_evaluation *state, const pb_parsed_line *line)
 {
     const double lhs = pb_formula_value(line->lhs, state->value),
                  rhs = pb_formula_value(line->rhs, state->value);
-    const bool finite = isfinite(lhs) && isfinite(rhs),
-               within = line->line->identity ? lhs == rhs : lhs <= rhs;
-    if (finite && within && !state->inexact && worst->verdict != PB_INAPPLICABLE &&
-        (rhs <= 0 || lhs <= worst->ratio * rhs))
-        return; /* it holds, and no more tightly than an earlier point */
-    pb_line_outcome point = {
-        PB_ERROR, lhs, rhs, .ratio = NAN, .likely_ratio = NAN, .probability = NAN, .delta = NAN};
-    if (finite)
+    if (!state->inexact && is_of_no_interest(worst, lhs, rhs, line->identity))
+        return;
+    pb_line_outcome point = pb_blank_line(PB_INCONCLUSIVE, lhs, rhs);
+    point.degenerate = is_degenerate(state, line);
+    if (isfinite(lhs) && isfinite(rhs)) {
         weigh(&point, state, line);
-    else
-        snprintf(state->outcome->reason, sizeof state->outcome->reason,
-                 "the %s side of the line '%s' is %s", isfinite(lhs) ? "right" : "left",
-                 pb_line_name(line->line), isnan(lhs) || isnan(rhs) ? "NaN" : "infinite");
+    } else {
+        const bool on_lhs = isnan(lhs) || (isinf(lhs) && !isnan(rhs));
+        char what[200];
+        snprintf(what, sizeof what, "the %s side '%.150s'",
+                 on_lhs != line->reversed ? "left" : "right",
+                 on_lhs != line->reversed ? line->left : line->right);
+        const pb_verdict verdict =
+            pb_explain_undefined(state, on_lhs ? line->lhs : line->rhs, what);
+        point.verdict = point.degenerate ? PB_INCONCLUSIVE : verdict;
+    }
     if (is_worse(&point, worst)) {
         memcpy(point.values, state->value, sizeof point.values);
         *worst = point;
@@ -141,12 +227,12 @@ void pb_serve_judge(pb_lab *lab)
 {
     pb_evaluation *state = pb_evaluation_of(lab);
     pb_outcome *outcome = state->outcome;
-    if (!state->admitted)
-        pb_serve_admit(lab);
+    if (!state->judged)
+        pb_check_conditions(state, true);
     state->judged = true;
     for (size_t k = 0; k < outcome->lines; k++) {
         const pb_parsed_line *line = &state->question->line[k];
-        if (!line->when || is_true(state, line->when))
+        if (!line->when || pb_is_true(state, line->when, "a line's condition"))
             judge_line(&outcome->line[k], state, line);
         if (outcome->line[k].verdict > outcome->verdict)
             outcome->verdict = outcome->line[k].verdict;

@@ -79,6 +79,7 @@ void pb_serve_compare(pb_lab *lab, const pb_law *law)
     /* Samples can refute a law, but never show that the distance is 0. */
     const pb_range likely = {lower_limit(&h, passed.runs, PB_LIKELY_LEVEL), 1};
     const pb_range sure = {lower_limit(&h, passed.runs, pb_next_level(state)), 1};
-    pb_put_sampled(state, law->name, tv,
-                   (const pb_range[PB_LAYERS]){[PB_SEEN] = likely, likely, sure});
+    const pb_range clear = {likely.lo > 0 ? lower_limit(&h, passed.runs, PB_CLEAR_LEVEL) : 0, 1};
+    const pb_range limits[PB_LAYERS] = {[PB_SEEN] = likely, likely, clear, likely, sure, likely};
+    pb_put_sampled(state, law->name, tv, limits);
 }

@@ -10,17 +10,23 @@
 #define USUAL_RUNS 2e4 /* at most, unless an instance or a later look asks for more */
 #define MOST_RUNS 8e6
 
+static double fewest_runs(const pb_budget *budget)
+{
+    return budget->fewest ? (double)budget->fewest : FEWEST_RUNS;
+}
+
 static size_t path_limit(const pb_budget *budget, double cost)
 {
     return budget->sampled ? 0
-                           : (size_t)fmin(fmax(fmax((double)budget->paths, FEWEST_RUNS),
+                           : (size_t)fmin(fmax(fmax((double)budget->paths, fewest_runs(budget)),
                                                budget->work / (cost + OVERHEAD)),
                                           fmin(MOST_RUNS, 3 * PB_MAX_WORK / (cost + OVERHEAD)));
 }
 
 static size_t sample_size(const pb_budget *budget, double cost)
 {
-    const double fitting = fmin(fmax(budget->work / (cost + OVERHEAD), FEWEST_RUNS), USUAL_RUNS);
+    const double fitting =
+        fmin(fmax(budget->work / (cost + OVERHEAD), fewest_runs(budget)), USUAL_RUNS);
     return (size_t)fmin((budget->trials ? (double)budget->trials : floor(fitting)) *
                             pow(4, budget->look),
                         MOST_RUNS);
@@ -54,8 +60,8 @@ static pb_passed walk_paths(const pb_pass *pass, size_t limit)
 
 pb_passed pb_run_pass(pb_evaluation *state, const pb_pass *pass)
 {
-    pb_afford(state, FEWEST_RUNS * pass->cost);
     const pb_budget *budget = state->budget;
+    pb_afford(state, fewest_runs(budget) * pass->cost);
     const uint64_t key = pb_subkey(budget->key, "", state->passes++ * PB_LOOKS + budget->look);
     pb_outcome *outcome = state->outcome;
     pb_passed passed = walk_paths(pass, path_limit(budget, pass->cost));
@@ -64,6 +70,8 @@ pb_passed pb_run_pass(pb_evaluation *state, const pb_pass *pass)
         pb_afford(state, (double)sample_size(budget, pass->cost) * pass->cost);
         pass->reset(pass->context);
         passed = (pb_passed){.runs = sample_size(budget, pass->cost), .rounding = 8 * DBL_EPSILON};
+        passed.hoped = fmin(MOST_RUNS / 2, (budget->patience ? budget->patience : PB_PATIENCE) / 4 /
+                                               (pass->cost + OVERHEAD));
         for (size_t trial = 0; trial < passed.runs; trial++) {
             pb_source source = pb_source_sampling(key, trial);
             pass->run(pass->context, &source);

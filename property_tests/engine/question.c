@@ -1,6 +1,7 @@
 #include "property_tests/engine/question.h"
 
-#include <stdlib.h>
+#include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 _Static_assert(PB_MAX_FIELDS + PB_MAX_QUANTITIES <= PB_MAX_SYMBOLS, "every name has a symbol");
@@ -21,91 +22,185 @@ const char *pb_line_name(const pb_line *line)
     return line->name ? line->name : "bound";
 }
 
-static pb_status parse(pb_question *q, pb_formula **formula, const char *text,
-                       const pb_scope *scope, pb_error *error)
+typedef struct {
+    pb_question *q;
+    const pb_conjecture *asked;
+    const char *left; /* a control's wrong left side */
+    pb_scope scope;
+} asking;
+
+static const pb_formula *formula_of(asking *a, const pb_syntax *expression)
 {
-    const pb_status status = text ? pb_formula_parse(formula, text, scope, error) : PB_OK;
-    q->uses |= *formula ? (*formula)->uses : 0;
-    return status;
+    const pb_formula *formula = pb_formula_of(&a->q->reading, expression, &a->scope);
+    a->q->uses |= formula->uses;
+    return formula;
 }
 
-static pb_status parse_line(pb_question *q, const pb_line *line, const pb_control *change,
-                            pb_error *error)
+static const pb_formula *parse(asking *a, const char *text)
 {
-    pb_parsed_line *parsed = &q->line[q->lines++];
-    pb_scope scope = q->scope;
-    scope.lhs = line->lhs;
-    scope.rhs = line->rhs;
-    parsed->line = line;
-    const char *text[] = {change->lhs ? change->lhs : line->lhs,
-                          change->rhs ? change->rhs : line->rhs, line->when, line->degenerate,
-                          line->trivial};
-    pb_formula **formula[] = {&parsed->lhs, &parsed->rhs, &parsed->when, &parsed->degenerate,
-                              &parsed->trivial};
-    pb_status status =
-        line->lhs && line->rhs ? PB_OK : pb_fail(error, PB_BAD_INPUT, "a line lacks a side");
-    for (size_t k = 0; k < PB_LENGTH(text) && status == PB_OK; k++)
-        status = parse(q, formula[k], text[k], &scope, error);
-    return status;
+    return text ? formula_of(a, pb_formula_syntax(&a->q->reading, text)) : NULL;
 }
 
-static pb_status parse_lines(pb_question *q, const pb_control *change, pb_error *error)
+/* ---- lines ---- */
+
+static bool is_truth(const pb_syntax *e)
 {
-    pb_status status = PB_OK;
-    for (const pb_line *line = q->claim->lines; line->lhs && status == PB_OK; line++)
-        if (!change->line || strcmp(change->line, pb_line_name(line)) == 0)
-            status = parse_line(q, line, change, error);
-    if (q->lines > 0)
-        return status;
-    pb_fail(error, PB_BAD_INPUT,
-            "no line is named '%s'. Its lines:", change->line ? change->line : "");
+    return e->kind == PB_A_CHAIN ||
+           (e->kind == PB_AN_OPERATION &&
+            (e->operation == PB_NOT || (e->operation >= PB_LESS && e->operation <= PB_OR)));
+}
+
+/* A bound is a right side, or else a whole inequality. Read as a number, that would be 0 or 1. */
+static void take_bound(pb_reading *r, pb_parsed_line *line, const char *bound)
+{
+    const pb_syntax *e = pb_formula_syntax(r, bound);
+    line->right = bound;
+    if (!is_truth(e))
+        return;
+    if (e->kind == PB_A_CHAIN || e->operation < PB_LESS || e->operation > PB_EQUAL)
+        pb_fault_at(r, e->place,
+                    "a bound is a right side, such as 2*rhs, or one inequality, such as "
+                    "lhs <= 2*rhs. A hypothesis goes under --assume");
+    const bool reversed = e->operation == PB_GREATER || e->operation == PB_AT_LEAST;
+    const bool turned = strcmp(pb_spell(r, e->child[1]), "lhs") == 0; /* 2*rhs >= lhs */
+    line->left = pb_spell(r, e->child[turned]);
+    line->right = pb_spell(r, e->child[!turned]);
+    line->left = strcmp(line->left, "lhs") == 0 ? line->line->lhs : line->left;
+    line->identity = e->operation == PB_EQUAL;
+    line->reversed = reversed != turned && !line->identity;
+}
+
+static void parse_line(asking *a, const pb_line *line)
+{
+    pb_parsed_line *parsed = &a->q->line[a->q->lines++];
+    *parsed = (pb_parsed_line){line, .left = a->left ? a->left : line->lhs, .right = line->rhs,
+                               .identity = line->identity};
+    a->scope.lhs = line->lhs;
+    a->scope.rhs = line->rhs ? line->rhs : "";
+    if (a->asked->bound)
+        take_bound(&a->q->reading, parsed, a->asked->bound);
+    const pb_formula *left = parse(a, parsed->left),
+                     *right = parse(a, parsed->right ? parsed->right : "");
+    parsed->lhs = parsed->reversed ? right : left;
+    parsed->rhs = parsed->reversed ? left : right;
+    parsed->when = parse(a, line->when);
+    parsed->degenerate = parse(a, line->degenerate);
+    if (parsed->degenerate && parsed->degenerate->uses == 0) {
+        parsed->without_ratio = pb_formula_value(parsed->degenerate, NULL) != 0;
+        parsed->degenerate = NULL;
+    }
+    if (strcmp(parsed->left, line->lhs) == 0 && !parsed->reversed)
+        parsed->trivial = parse(a, line->trivial);
+}
+
+/* ---- hypotheses ---- */
+
+static int folded(char c)
+{
+    return c == '_' || c == '-' ? ' ' : tolower((unsigned char)c);
+}
+
+/* "small steps" may be typed small_steps. */
+static bool is_same_name(const char *a, const char *b)
+{
+    while (*a && folded(*a) == folded(*b))
+        a++, b++;
+    return !*a && !*b;
+}
+
+static bool is_listed(const char *const *list, const char *name)
+{
+    while (*list && !is_same_name(*list, name))
+        list++;
+    return *list;
+}
+
+static void add_condition(asking *a, const char *name, const char *text, bool waived)
+{
+    a->q->condition[a->q->conditions++] =
+        (pb_condition){name, text, waived ? NULL : parse(a, text)};
+}
+
+/* A range on a name that formulas know is one more hypothesis. */
+static void parse_formulas(void *context)
+{
+    asking *a = context;
+    pb_question *q = a->q;
+    for (const pb_hypothesis *h = q->claim->hypotheses; h->name; h++)
+        add_condition(a, h->name, h->formula, is_listed(a->asked->waive, h->name));
+    for (const char *const *text = a->asked->assume; *text; text++)
+        add_condition(a, "--assume", *text, false);
+    for (const pb_named_range *r = q->ranges.range; r < q->ranges.range + q->ranges.count; r++)
+        if (pb_scope_find(&q->scope, r->name) < q->scope.count)
+            add_condition(a, "--range",
+                          pb_keep_text(&q->reading, "%.15g <= %s <= %.15g", r->lo, r->name, r->hi),
+                          false);
     for (const pb_line *line = q->claim->lines; line->lhs; line++)
+        if (!a->asked->line || strcmp(a->asked->line, pb_line_name(line)) == 0)
+            parse_line(a, line);
+}
+
+static pb_status check_waivers(const pb_claim *claim, const char *const *waive, pb_error *error)
+{
+    const char *names[PB_MAX_HYPOTHESES + 1] = {0};
+    for (size_t k = 0; claim->hypotheses[k].name; k++)
+        names[k] = claim->hypotheses[k].name;
+    while (*waive && is_listed(names, *waive))
+        waive++;
+    if (!*waive)
+        return PB_OK;
+    pb_fail(error, PB_BAD_INPUT, "no hypothesis is named '%.100s'. %s", *waive,
+            *names ? "Its hypotheses:" : "It has none");
+    for (const char **name = names; *name; name++)
+        pb_error_list(error, *name);
+    return PB_BAD_INPUT;
+}
+
+static pb_status refuse_line(const pb_claim *claim, const char *name, pb_error *error)
+{
+    pb_fail(error, PB_BAD_INPUT, "no line is named '%.100s'. Its lines:", name ? name : "");
+    for (const pb_line *line = claim->lines; line->lhs; line++)
         pb_error_list(error, pb_line_name(line));
     return PB_BAD_INPUT;
 }
 
-static pb_status parse_hypotheses(pb_question *q, const char *waive, pb_error *error)
+static pb_status ask(pb_question *q, const pb_claim *claim, asking a, pb_error *error)
 {
-    pb_status status = PB_OK;
-    bool waived = false;
-    for (size_t k = 0; q->claim->hypotheses[k].name && status == PB_OK; k++) {
-        const pb_hypothesis *h = &q->claim->hypotheses[k];
-        if (waive && strcmp(waive, h->name) == 0)
-            waived = true;
-        else
-            status = parse(q, &q->hypothesis[k], h->formula, &q->scope, error);
-    }
-    return status == PB_OK && waive && !waived
-               ? pb_fail(error, PB_BAD_INPUT, "no hypothesis is named '%s'", waive)
-               : status;
-}
-
-pb_status pb_question_init(pb_question *q, const pb_claim *claim, const pb_control *change,
-                           pb_error *error)
-{
-    static const pb_control nothing = {0};
-    change = change ? change : &nothing;
-    *q = (pb_question){claim, change->subject ? change->subject : &pb_core_subject,
-                       .scope = pb_measure_scope(claim->measure)};
-    pb_status status = parse_hypotheses(q, change->waive, error);
-    if (status == PB_OK)
-        status = parse_lines(q, change, error);
+    *q = (pb_question){claim, &pb_core_subject, .scope = pb_measure_scope(claim->measure)};
+    a.scope = q->scope;
+    pb_status status = check_waivers(claim, a.asked->waive, error);
+    for (const char *const *range = a.asked->range; *range && status == PB_OK; range++)
+        status = pb_add_range(&q->ranges, *range, claim->measure->fields, error);
+    if (status == PB_OK &&
+        (status = pb_reading_try(&q->reading, parse_formulas, &a, error)) == PB_BAD_INPUT)
+        pb_list_names(error, &a.scope);
+    if (status == PB_OK && q->lines == 0)
+        status = refuse_line(claim, a.asked->line, error);
     if (status == PB_OK)
         return PB_OK;
     pb_question_clear(q);
     return pb_fail_within(error, status, claim->id);
 }
 
+pb_status pb_question_ask(pb_question *q, const pb_claim *claim, const pb_conjecture *conjecture,
+                          pb_error *error)
+{
+    return ask(q, claim, (asking){q, .asked = conjecture}, error);
+}
+
+pb_status pb_question_init(pb_question *q, const pb_claim *claim, const pb_control *control,
+                           pb_error *error)
+{
+    control = control ? control : &(const pb_control){0};
+    const pb_conjecture change = {control->line, control->rhs, .waive = {control->waive}};
+    const pb_status status = ask(q, claim, (asking){q, &change, .left = control->lhs}, error);
+    if (status == PB_OK && control->subject)
+        q->subject = control->subject;
+    return status;
+}
+
 void pb_question_clear(pb_question *q)
 {
-    for (size_t k = 0; k < PB_MAX_HYPOTHESES; k++)
-        free(q->hypothesis[k]);
-    for (pb_parsed_line *line = q->line; line < q->line + q->lines; line++) {
-        free(line->lhs);
-        free(line->rhs);
-        free(line->when);
-        free(line->degenerate);
-        free(line->trivial);
-    }
+    pb_reading_clear(&q->reading);
     *q = (pb_question){0};
 }

@@ -48,9 +48,9 @@ void pb_serve_rung(pb_lab *lab, const char *slope, double size, const char *of)
     const fit line = fit_slope(outcome, symbol);
     snprintf(outcome->reason, sizeof outcome->reason, "%s",
              isinf(line.error) ? "a rung of the ladder is too near 0 for a slope" : "");
-    const double z[PB_LAYERS] = {[PB_SEEN] = 1,
-                                 gsl_cdf_ugaussian_Qinv(PB_LIKELY_LEVEL),
-                                 gsl_cdf_ugaussian_Qinv(pb_next_level(state))};
+    const double likely = gsl_cdf_ugaussian_Qinv(PB_LIKELY_LEVEL),
+                 sure = gsl_cdf_ugaussian_Qinv(pb_next_level(state));
+    const double z[PB_LAYERS] = {[PB_SEEN] = 1, likely, 4, likely, sure, sure};
     pb_range limits[PB_LAYERS];
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
         limits[layer] =

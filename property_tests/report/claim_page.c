@@ -4,15 +4,16 @@
 #include <string.h>
 
 #include "property_tests/cases/memory.h"
+#include "property_tests/report/mathml.h"
 #include "property_tests/report/page.h"
 #include "property_tests/report/plot.h"
 #include "property_tests/report/text.h"
 #include "property_tests/report/verdicts.h"
 
-static void write_math(FILE *file, const char *formula, const json_t *record)
+static void write_math(FILE *file, const char *formula)
 {
     fputs("<math>", file);
-    pb_write_mathml(file, formula, record);
+    pb_write_mathml(file, formula);
     fputs("</math>", file);
 }
 
@@ -26,12 +27,12 @@ static void write_lines(FILE *file, const json_t *record)
                          json_array_size(lines) > 1 ? pb_json_get_text(line, "name") : "",
                          ":</span>&#160;");
         fputs("<math displaystyle=\"true\">", file);
-        pb_write_mathml(file, pb_json_get_text(line, "lhs"), record);
+        pb_write_mathml(file, pb_json_get_text(line, "lhs"));
         fputs(pb_json_is(line, "relation", "=") ? "<mo>=</mo>" : "<mo>&#8804;</mo>", file);
-        pb_write_mathml(file, pb_json_get_text(line, "rhs"), record);
+        pb_write_mathml(file, pb_json_get_text(line, "rhs"));
         if (json_object_get(line, "when")) {
             fputs("<mtext>,&#160;&#160;where&#160;</mtext>", file);
-            pb_write_mathml(file, pb_json_get_text(line, "when"), record);
+            pb_write_mathml(file, pb_json_get_text(line, "when"));
         }
         fputs("</math></div>\n", file);
     }
@@ -55,7 +56,7 @@ static void write_names(FILE *file, const json_t *record, const char *key)
     json_array_foreach (json_object_get(record, key), k, entry)
         if (is_used(record, pb_json_get_text(entry, "name"))) {
             fputs("<li>", file);
-            write_math(file, pb_json_get_text(entry, "name"), record);
+            write_math(file, pb_json_get_text(entry, "name"));
             pb_write_between(file, ": ", pb_json_get_text(entry, "meaning"), "");
             fputs("</li>\n", file);
         }
@@ -70,7 +71,7 @@ static void write_hypotheses(FILE *file, const json_t *record)
         pb_write_between(file, "<li>", pb_json_get_text(h, "name"), "");
         if (!pb_json_is(h, "name", pb_json_get_text(h, "formula"))) {
             fputs(": ", file);
-            write_math(file, pb_json_get_text(h, "formula"), record);
+            write_math(file, pb_json_get_text(h, "formula"));
         }
         fputs("</li>\n", file);
     }
@@ -193,8 +194,13 @@ static void write_remarks(FILE *file, const json_t *claim, const json_t *setting
 static void write_figures(FILE *file, const json_t *claim)
 {
     const json_t *tightest = json_object_get(claim, "tightest");
-    fprintf(file, "<h4>Result</h4>\n<p>Cases: %zu, undecided: %zu.",
-            pb_json_get_count(claim, "cases"), pb_json_get_count(claim, "undecided"));
+    const size_t probes = pb_json_get_count(claim, "probes");
+    fprintf(
+        file,
+        "<h4>Result</h4>\n<p>Cases: %zu (%zu undecided). Probes of a search: %zu (%zu undecided).",
+        pb_json_get_count(claim, "cases") - probes, pb_json_get_count(claim, "undecided"), probes,
+        pb_json_get_count(claim, "undecided_probes"));
+    pb_write_xml(file, pb_coverage_of(claim).text);
     if (json_is_number(json_object_get(claim, "tightness"))) {
         fprintf(file, " Tightness %.3g", pb_json_get_number(claim, "tightness"));
         pb_write_between(file, " (", pb_json_get_text(tightest, "origin"), ": ");
@@ -220,7 +226,7 @@ void pb_write_claim_page(FILE *file, const json_t *claim, const json_t *settings
     pb_write_between(file, ". Kind: ", pb_json_get_text(record, "kind"), ".</p>\n");
     pb_write_between(file, "<p>", pb_json_get_text(record, "statement"), "</p>\n");
     write_lines(file, record);
-    pb_write_between(file, "<p>On trial in place of the right side: <code>",
+    pb_write_between(file, "<p>On trial in place of the bound: <code>",
                      pb_json_get_text(settings, "bound"), "</code></p>\n");
     pb_write_between(file, "<h4>Why it is false</h4>\n<p>", pb_json_get_text(record, "erratum"),
                      "</p>\n");

@@ -72,8 +72,10 @@ void pb_write_sides(FILE *file, const json_t *sides, const json_t *record, const
     const json_t *line = named(json_object_get(record, "lines"), pb_json_get_text(sides, "line")),
                  *rung;
     size_t k;
-    write_side(file, sides, "lhs", pb_json_get_text(line, "lhs"));
-    write_side(file, sides, "rhs", *bound ? bound : pb_json_get_text(line, "rhs"));
+    const char *left = pb_json_get_text(sides, "lhs_formula"),
+               *right = pb_json_get_text(sides, "rhs_formula"); /* not in the first release's */
+    write_side(file, sides, "lhs", *left ? left : pb_json_get_text(line, "lhs"));
+    write_side(file, sides, "rhs", *right ? right : *bound ? bound : pb_json_get_text(line, "rhs"));
     if (pb_mentions(bound, "rhs")) {
         fputs("  where    rhs = ", file);
         pb_write_wrapped(file, pb_json_get_text(line, "rhs"), 17, 17);
@@ -183,24 +185,32 @@ static void write_flag(FILE *file, const char *flag, const char *value)
     }
 }
 
-static void write_plugins(FILE *file, const json_t *settings)
+static void write_repeated(FILE *file, const char *flag, const json_t *values)
 {
     size_t k;
-    const json_t *plugin;
-    json_array_foreach (json_object_get(settings, "plugins"), k, plugin)
-        write_flag(file, "plugin", json_string_value(plugin));
+    const json_t *value;
+    json_array_foreach (values, k, value)
+        write_flag(file, flag, json_is_string(value) ? json_string_value(value) : "");
+}
+
+static void write_plugins(FILE *file, const json_t *settings)
+{
+    write_repeated(file, "plugin", json_object_get(settings, "plugins"));
 }
 
 void pb_write_rerun(FILE *file, const json_t *claim, const json_t *settings)
 {
-    static const char *const flags[] = {"seed", "effort", "bound", "line",
-                                        "task", "loss",   "scale", "positive"};
+    static const char *const flags[] = {"seed", "effort",  "bound", "line",    "task",
+                                        "loss", "seconds", "scale", "positive"};
     size_t k;
     const json_t *data;
     fprintf(file, "pairbound %s ", pb_json_is(settings, "command", "search") ? "search" : "verify");
     pb_write_shell(file, pb_json_get_text(claim, "id"));
     for (k = 0; k < sizeof flags / sizeof *flags; k++)
         write_flag(file, flags[k], pb_json_get_text(settings, flags[k]));
+    write_repeated(file, "assume", json_object_get(settings, "assume"));
+    write_repeated(file, "waive", json_object_get(settings, "waive"));
+    write_repeated(file, "range", json_object_get(settings, "range"));
     json_array_foreach (json_object_get(settings, "data"), k, data)
         write_flag(file, "data", pb_json_get_text(data, "name"));
     fputs(pb_json_get_flag(settings, "cold") ? " --cold" : "", file);
@@ -248,7 +258,7 @@ void pb_write_evidence(FILE *file, const json_t *claim, const json_t *settings)
     if (json_object_get(shown, "file")) {
         fprintf(file, "  from     %s: ", pb_json_get_text(shown, "origin"));
         pb_write_plain(file, pb_json_get_text(shown, "name"));
-        fputc('\n', file);
+        fputs(pb_json_get_flag(shown, "shrunk") ? ", shrunk\n" : "\n", file);
         if (json_array_size(json_object_get(json_object_get(claim, "record"), "lines")) > 1)
             write_note(file, "line", pb_json_get_text(shown, "line"));
         pb_write_sides(file, shown, json_object_get(claim, "record"),

@@ -23,13 +23,22 @@ json_t *pb_line_to_json(const pb_attempt *attempt, const pb_question *q, size_t 
 {
     const pb_outcome *outcome = &attempt->outcome;
     const pb_line_outcome *at = &outcome->line[line];
-    json_t *object =
-        json_pack("{ss ss so so so}", "line", pb_line_name(q->line[line].line), "method",
-                  outcome->sampled ? "sampled" : "exact", "runs", pb_json_count(outcome->runs),
-                  "lhs", pb_json_number(at->lhs), "rhs", pb_json_number(at->rhs));
+    const pb_parsed_line *written = &q->line[line];
+    const pb_range limits = written->reversed ? at->rhs_range : at->lhs_range;
+    json_t *object = json_pack(
+        "{ss ss so so so so so ss}", "line", pb_line_name(written->line), "method",
+        outcome->sampled ? "sampled" : "exact", "runs", pb_json_count(outcome->runs), "lhs",
+        pb_json_number(written->reversed ? at->rhs : at->lhs), "rhs",
+        pb_json_number(written->reversed ? at->lhs : at->rhs), "lhs_formula",
+        pb_json_text(written->left), "rhs_formula", pb_json_text(written->right), "relation",
+        written->identity   ? "="
+        : written->reversed ? ">="
+                            : "<=");
     if (at->statistical)
         pb_json_put(object, "lhs_limits",
-                    pb_json_numbers((const double[]){at->lhs_range.lo, at->lhs_range.hi}, 2));
+                    pb_json_numbers((const double[]){limits.lo, limits.hi}, 2));
+    if (at->normal && at->verdict == PB_HOLDS)
+        pb_json_put(object, "normal_limit", json_true());
     if (!isnan(at->probability)) {
         pb_json_put(object, "probability", pb_json_number(at->probability));
         pb_json_put(object, "delta", pb_json_number(at->delta));
@@ -54,18 +63,21 @@ static json_t *attempt_to_json(const pb_finding *f, const pb_attempt *attempt, s
     json_t *object = json_pack("{ss so}", "origin", pb_origin_names[attempt->origin], "name",
                                pb_json_text(attempt->name));
     json_object_update_new(object, pb_line_to_json(attempt, f->question, line));
+    pb_json_put(object, "shrunk", json_boolean(attempt->shrunk));
     return object;
 }
 
 static json_t *controls_to_json(const pb_finding *f)
 {
     json_t *each = json_array();
+    const pb_control *planted = f->question->claim->controls;
     for (size_t k = 0; k < f->attempts; k++) {
         const pb_attempt *a = f->attempt[k];
         if (a->origin != PB_FROM_CONTROL)
             continue;
         const pb_line_outcome *line = &a->outcome.line[pb_leading_line(&a->outcome)];
-        json_t *control = json_pack("{so ss}", "name", pb_json_text(a->name), "result",
+        json_t *control = json_pack("{so ss ss}", "name", pb_json_text(a->name), "kind",
+                                    pb_control_kind(planted++), "result",
                                     a->skipped                          ? "skipped"
                                     : a->outcome.verdict == PB_VIOLATED ? "caught"
                                                                         : "missed");
@@ -96,15 +108,15 @@ static void put_tightness(json_t *object, const pb_finding *f)
                 pb_json_number(pb_record_ratio(f->tightest_nonvacuous)));
     pb_record best = f->tightest;
     if (!best.attempt && f->question->claim->kind == PB_RATE && f->attempts > 0 &&
-        f->attempt[0]->origin == PB_FROM_INSTANCE && f->attempt[0]->cases > 0)
+        f->attempt[0]->origin == PB_FROM_INSTANCE &&
+        f->attempt[0]->outcome.verdict != PB_INAPPLICABLE)
         best = (pb_record){f->attempt[0], pb_leading_line(&f->attempt[0]->outcome)};
     pb_json_put(object, "vacuous",
                 json_boolean(best.attempt && best.attempt->outcome.line[best.line].vacuous));
     json_t *tightest = best.attempt ? attempt_to_json(f, best.attempt, best.line) : json_null();
     if (best.attempt && f->plan->mode >= PB_SEARCH)
-        pb_json_put(
-            tightest, "file",
-            pb_witness_file(best.attempt, f->question->claim, f->plan->bound, f->plan->line));
+        pb_json_put(tightest, "file",
+                    pb_witness_file(best.attempt, f->question->claim, &f->plan->conjecture));
     pb_json_put(object, "tightest", tightest);
 }
 
@@ -146,26 +158,63 @@ static json_t *culprit_to_json(const pb_finding *f)
         pb_certificate_to_json(f->verdict == PB_VIOLATED ? f->certificate : (pb_certificate){0}));
     if (f->culprit->c.count > 0)
         pb_json_put(object, "file",
-                    pb_witness_file(f->culprit, f->question->claim, f->plan->bound, f->plan->line));
+                    pb_witness_file(f->culprit, f->question->claim, &f->plan->conjecture));
     return object;
+}
+
+static void put_coverage(json_t *object, const pb_finding *f)
+{
+    const pb_coverage *all = &f->all;
+    json_t *sizes = json_object(), *rising = json_array(), *lines = json_array();
+    for (size_t k = 0; k < all->least.count; k++) {
+        if (isnan(all->least.value[k]))
+            continue;
+        pb_json_put(sizes, all->least.name[k],
+                    json_pack("[oo]", pb_json_count((size_t)all->least.value[k]),
+                              pb_json_count((size_t)all->most.value[k])));
+        if (f->rising >> k & 1U && f->verdict != PB_VIOLATED)
+            json_array_append_new(rising, pb_json_text(all->least.name[k]));
+    }
+    for (size_t k = 0; k < f->question->lines && f->verdict == PB_HOLDS; k++)
+        if (!(all->lines >> k & 1U))
+            json_array_append_new(lines, pb_json_text(pb_line_name(f->question->line[k].line)));
+    pb_json_put(object, "sizes", sizes);
+    pb_json_put(object, "rising", rising);
+    pb_json_put(object, "probes", pb_json_count(f->probes.cases));
+    pb_json_put(object, "undecided", pb_json_count(all->undecided - f->probes.undecided));
+    pb_json_put(object, "undecided_probes", pb_json_count(f->probes.undecided));
+    pb_json_put(object, "undecided_lines", lines);
+    pb_json_put(object, "degenerate", pb_json_count(all->degenerate));
+    pb_json_put(object, "by_normal_limit", pb_json_count(all->normal));
+    pb_json_put(object, "overflowed", pb_json_count(all->overflowed));
+    pb_json_put_if_given(object, "first_overflow", all->overflowed ? all->overflow : NULL);
+}
+
+static void put_goldens(json_t *object, const pb_finding *f)
+{
+    const size_t count = pb_agenda_for(f->question, f->plan).of[PB_FROM_GOLDEN];
+    size_t own = 0;
+    for (size_t k = 0; k < count; k++)
+        own += pb_is_own_golden(pb_golden_case(f->question->claim->id, k));
+    pb_json_put(object, "goldens", pb_json_count(count));
+    pb_json_put(object, "own_goldens", pb_json_count(own));
 }
 
 json_t *pb_finding_to_json(const pb_finding *f)
 {
     const pb_claim *claim = f->question->claim;
-    bool approximate = false;
+    bool approximate = f->verdict == PB_HOLDS && f->all.normal == f->all.decided;
     for (size_t k = 0; k < f->attempts; k++)
         approximate = approximate || f->attempt[k]->outcome.approximate;
     json_t *object = json_pack(
         "{so ss ss sb so so so sn}", "id", pb_json_text(claim->id), "verdict",
         pb_verdict_name(f->verdict), "expected", pb_verdict_name(f->expected), "ok", f->ok, "cases",
-        pb_json_count(f->cases), "tightness", pb_json_number(pb_record_ratio(f->tightest)),
+        pb_json_count(f->all.cases), "tightness", pb_json_number(pb_record_ratio(f->tightest)),
         "controls", controls_to_json(f), "witness");
-    pb_json_put(object, "reason", pb_json_text(f->reason));
-    pb_json_put(object, "undecided", pb_json_count(f->with_verdict[PB_INCONCLUSIVE]));
+    pb_json_put(object, "reason", pb_json_text(*f->reason.message ? f->reason.message : NULL));
+    put_coverage(object, f);
     pb_json_put(object, "instances_skipped", pb_json_count(f->skipped));
-    pb_json_put(object, "goldens",
-                pb_json_count(pb_agenda_for(f->question, f->plan).of[PB_FROM_GOLDEN]));
+    put_goldens(object, f);
     pb_json_put(object, "powerless", json_boolean(!claim->controls->name && !claim->erratum));
     pb_json_put(object, "approximate", json_boolean(approximate));
     put_tightness(object, f);

@@ -13,7 +13,4 @@ void pb_write_style(FILE *file); /* a <style> element */
 /* `before` and `after` are markup, and `text` is not. Writes nothing if the text is empty. */
 void pb_write_between(FILE *file, const char *before, const char *text, const char *after);
 
-/* A formula over the names of a claim's record, as the content of a <math> element. */
-void pb_write_mathml(FILE *file, const char *formula, const json_t *record);
-
 #endif

@@ -11,6 +11,11 @@ json_t *pb_claim_summary(const pb_claim *claim)
                      provenances[claim->provenance]);
 }
 
+const char *pb_control_kind(const pb_control *control)
+{
+    return control->subject ? "code" : control->waive ? "hypothesis" : "formula";
+}
+
 static json_t *append_named(json_t *array, const char *name)
 {
     json_t *object = json_object();

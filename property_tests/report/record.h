@@ -6,6 +6,8 @@
 #include "property_tests/cases/json.h"
 #include "property_tests/run/finding.h"
 
+const char *pb_control_kind(const pb_control *control); /* code, formula or hypothesis */
+
 json_t *pb_claim_summary(const pb_claim *claim); /* id, title, kind, expected, provenance */
 json_t *pb_claim_record(const pb_claim *claim);  /* and all else that it states */
 

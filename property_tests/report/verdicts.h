@@ -2,20 +2,7 @@
 #ifndef PB_VERDICTS_H
 #define PB_VERDICTS_H
 
-#include "property_tests/cases/json.h"
-
-typedef struct {
-    size_t claims, failed, applied, held, refuted; /* refuted: violated, as expected */
-    size_t cases, undecided, goldens, controls, caught, skipped, powerless, tight;
-} pb_totals;
-
-#define PB_TIGHT 0.5 /* a bound that half of it would break */
-
-pb_totals pb_totals_of(const json_t *document);
-
-/* In one sentence each: did anything fail, and how much does green mean? */
-void pb_write_headline(FILE *file, const json_t *document);
-void pb_write_power(FILE *file, const json_t *document);
+#include "property_tests/report/totals.h"
 
 /* A few words beside a claim's verdict, or none. */
 void pb_write_remarks(FILE *file, const json_t *claim);

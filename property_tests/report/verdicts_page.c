@@ -14,27 +14,30 @@ enum {
 
 typedef enum {
     FAILED,
-    ERRATA,
+    SLIPS,
+    READINGS,
     OTHERS
 } group;
 
 static group group_of(const json_t *claim)
 {
-    return !pb_json_get_flag(claim, "ok")              ? FAILED
-           : pb_json_is(claim, "expected", "violated") ? ERRATA
-                                                       : OTHERS;
+    if (!pb_json_get_flag(claim, "ok"))
+        return FAILED;
+    if (!pb_json_is(claim, "expected", "violated"))
+        return OTHERS;
+    return pb_json_is(json_object_get(claim, "record"), "provenance", "printed") ? SLIPS : READINGS;
 }
 
 static void write_answer(FILE *file, const json_t *document)
 {
     const pb_totals t = pb_totals_of(document);
-    fputs(t.failed             ? "<h1 class=\"bad\">&#10007; "
-          : t.held + t.refuted ? "<h1 class=\"good\">&#10003; "
-                               : "<h1 class=\"warn\">",
+    fputs(t.failed                ? "<h1 class=\"bad\">&#10007; "
+          : pb_decided_claims(&t) ? "<h1 class=\"good\">&#10003; "
+                                  : "<h1 class=\"warn\">",
           file);
     pb_write_headline(file, document);
     fputs("</h1>\n<p>", file);
-    pb_write_power(file, document);
+    pb_write_xml(file, pb_power_of(document).text);
     if (json_array_size(json_object_get(json_object_get(document, "settings"), "data")) > 0)
         fprintf(file,
                 " Each case is a seeded choice of at most %d rows (and %d features for a metric).",
@@ -44,12 +47,14 @@ static void write_answer(FILE *file, const json_t *document)
         return;
     fprintf(file,
             "<div class=\"tiles\">\n<div><b>%zu of %zu</b>controls caught: faults planted to "
-            "show that a check can fail</div>\n",
-            t.caught, t.controls);
+            "show that a check can fail, %zu of them in code</div>\n",
+            t.caught, t.controls, t.of_code);
     fprintf(file, "<div><b>%zu of %zu</b>bounds that held would break if they were halved</div>\n",
             t.tight, t.held);
-    fprintf(file, "<div><b>%zu</b>golden cases from an independent implementation</div>\n",
-            t.goldens);
+    fprintf(file,
+            "<div><b>%zu</b>golden cases from an independent implementation, beside %zu of our "
+            "own</div>\n",
+            t.goldens - t.own_goldens, t.own_goldens);
     fprintf(
         file,
         "<div><b>%zu</b>claims are powerless: no fault is known that they catch</div>\n</div>\n",
@@ -142,9 +147,11 @@ void pb_write_verdicts_page(FILE *file, const json_t *document)
     write_answer(file, document);
     write_group(file, document, FAILED, "<h2>Not as expected</h2>\n");
     write_chart(file, json_object_get(document, "claims"));
-    write_group(file, document, ERRATA,
-                "<h2>Errata</h2>\n<p class=\"soft\">Statements that are false as we read them, and "
-                "are expected to be violated. "
+    write_group(file, document, SLIPS,
+                "<h2>Printed slips</h2>\n<p class=\"soft\">Statements that are false as printed. "
                 "We had only an appendix and a poster: the full papers may repair them.</p>\n");
+    write_group(file, document, READINGS,
+                "<h2>Readings of ours that fail</h2>\n<p class=\"soft\">Ways to read or rebuild a "
+                "step that are false. They are not the authors' statements.</p>\n");
     write_group(file, document, OTHERS, "<h2>Claims</h2>\n");
 }

@@ -44,12 +44,21 @@ static void estimate_afresh(const pb_finding *f, pb_origin origin, size_t line)
         pb_decide_afresh(best, f->question, "tightness", false);
 }
 
-static void rank(pb_finding *f, const pb_attempt *a)
+/* Only a case that would set a record is asked whether the solver's updates reach it. */
+static void rank(pb_finding *f, pb_attempt *a)
 {
+    bool discounted = false;
     for (size_t k = 0; k < a->outcome.lines; k++) {
         const pb_record record = {a, k};
+        const double ratio = pb_record_ratio(record);
         if (a->outcome.line[k].statistical && !a->unbiased)
             continue;
+        if (!discounted && ratio > 0 &&
+            !(ratio <= pb_record_ratio(f->tightest_of[a->origin]) &&
+              ratio <= pb_record_ratio(f->tightest_on[k]))) {
+            pb_discount_idle_lines(&a->outcome, f->question, &a->c, &a->budget);
+            discounted = true;
+        }
         keep_tighter(&f->tightest, record);
         keep_tighter(&f->tightest_of[a->origin], record);
         keep_tighter(&f->tightest_on[k], record);
@@ -58,20 +67,22 @@ static void rank(pb_finding *f, const pb_attempt *a)
     }
 }
 
-static void count(pb_finding *f, const pb_attempt *a)
+static void count(pb_finding *f, pb_attempt *a)
 {
     if (a->origin == PB_FROM_CONTROL) {
         f->controls.skipped += a->skipped;
         f->controls.run += !a->skipped;
         f->controls.caught += a->outcome.verdict == PB_VIOLATED;
-    } else if (a->skipped) {
-        f->skipped++;
-    } else {
-        f->cases += a->cases;
-        f->with_verdict[a->outcome.verdict]++;
-        if (counts(a))
-            rank(f, a);
+        return;
     }
+    f->skipped += a->skipped;
+    f->rising |= a->rising;
+    pb_add_coverage(&f->probes, &a->probes);
+    pb_add_coverage(&f->all, &a->probes);
+    if (a->outcome.verdict != PB_INAPPLICABLE)
+        pb_cover(&f->all, f->question, &a->c, &a->outcome);
+    if (counts(a))
+        rank(f, a);
 }
 
 static pb_attempt *first_with(const pb_finding *f, pb_verdict verdict)
@@ -101,11 +112,34 @@ static pb_attempt *find_witness(pb_finding *f)
     return NULL;
 }
 
+static bool is_clearly_over(const pb_attempt *a)
+{
+    bool over = false;
+    for (size_t k = 0; k < a->outcome.lines; k++)
+        over = over || a->outcome.line[k].clearly_over;
+    return over && a->origin != PB_FROM_CONTROL && a->outcome.verdict == PB_INCONCLUSIVE;
+}
+
+/* One that stays four standard errors over its bound on fresh draws, and still cannot be decided.
+ */
+static pb_attempt *find_suspect(const pb_finding *f)
+{
+    for (size_t k = 0; k < f->attempts && !first_with(f, PB_VIOLATED); k++) {
+        if (is_clearly_over(f->attempt[k]))
+            pb_decide_afresh(f->attempt[k], f->question, "suspect", false);
+        if (is_clearly_over(f->attempt[k]))
+            return f->attempt[k];
+    }
+    return NULL;
+}
+
 static const char *why_inapplicable(const pb_finding *f)
 {
     for (size_t k = 0; k < f->attempts; k++)
         if (f->attempt[k]->origin != PB_FROM_CONTROL && *f->attempt[k]->outcome.reason)
             return f->attempt[k]->outcome.reason;
+    if (f->all.degenerate > 0)
+        return "no other case was drawn";
     if (f->skipped > 0)
         return "its instances need more effort";
     if (f->question->claim->kind == PB_RATE && f->plan->mode == PB_VERIFY_DATA)
@@ -114,49 +148,72 @@ static const char *why_inapplicable(const pb_finding *f)
                                           : "it takes no data";
 }
 
-static void give_verdict(pb_finding *f)
+static void rule(pb_finding *f, pb_verdict verdict, const char *prefix, const char *reason)
 {
-    const pb_attempt *broken = first_with(f, PB_ERROR);
+    f->verdict = verdict;
+    pb_fail(&f->reason, PB_OK, "%s%s", prefix, reason);
+}
+
+static void give_verdict(pb_finding *f, const pb_attempt *suspect)
+{
+    const pb_attempt *broken = first_with(f, PB_ERROR), *undecided = first_with(f, PB_INCONCLUSIVE);
     /* A violation that was expected must not hide an error. */
     if (broken && (!f->culprit || f->expected == PB_VIOLATED)) {
-        f->verdict = PB_ERROR;
         f->culprit = broken;
-        f->reason = broken->outcome.reason;
+        rule(f, PB_ERROR, "", broken->outcome.reason);
     } else if (f->culprit) {
         f->verdict = PB_VIOLATED;
-    } else if (f->with_verdict[PB_HOLDS] + f->with_verdict[PB_INCONCLUSIVE] > 0) {
-        const pb_attempt *undecided =
-            f->with_verdict[PB_HOLDS] > 0 ? NULL : first_with(f, PB_INCONCLUSIVE);
-        f->verdict = undecided ? PB_INCONCLUSIVE : PB_HOLDS;
-        f->reason = undecided && *undecided->outcome.reason ? undecided->outcome.reason : NULL;
+    } else if (suspect) {
+        f->culprit = suspect;
+        rule(f, PB_INCONCLUSIVE, "a suspect case could not be decided: ", suspect->outcome.reason);
+    } else if (f->all.decided > 0) {
+        f->verdict = PB_HOLDS;
+    } else if (f->all.undecided > 0) {
+        rule(f, PB_INCONCLUSIVE, "no case could be decided: ",
+             undecided           ? undecided->outcome.reason
+             : f->all.overflowed ? f->all.overflow
+                                 : "each needs more runs than a probe has");
     } else {
-        f->reason = why_inapplicable(f);
+        rule(f, PB_INAPPLICABLE,
+             f->all.degenerate == 0
+                 ? ""
+                 : "only degenerate cases meet the hypotheses, such as those where no pair has a "
+                   "gradient; elsewhere ",
+             why_inapplicable(f));
     }
 }
 
-/* A data file or a search need not decide a claim, nor break a false one. */
+/* A data file or a choice of losses need not decide every claim, and a search need not break a
+ * false one. */
 static bool is_as_expected(const pb_finding *f)
 {
+    const pb_plan *plan = f->plan;
     if (f->verdict == PB_ERROR || f->controls.caught < f->controls.run)
         return false;
-    if (f->verdict == PB_VIOLATED || (f->plan->mode == PB_VERIFY && !pb_is_narrowed(f->plan)))
+    if (f->verdict == PB_VIOLATED || (plan->mode == PB_VERIFY && !pb_is_narrowed(plan)))
         return f->verdict == f->expected;
+    if (f->verdict == PB_INCONCLUSIVE && f->expected == PB_HOLDS)
+        return !f->culprit && plan->mode < PB_SEARCH && pb_is_as_stated(&plan->conjecture);
     return true;
 }
 
 void pb_conclude(pb_finding *f)
 {
-    f->expected = f->plan->bound ? PB_HOLDS : pb_expected_verdict(f->question->claim);
+    f->expected =
+        f->plan->conjecture.bound || *f->plan->conjecture.assume || *f->plan->conjecture.waive
+            ? PB_HOLDS
+            : pb_expected_verdict(f->question->claim);
     for (size_t line = 0; line < f->question->lines; line++) {
         estimate_afresh(f, PB_FROM_RANDOM, line);
         estimate_afresh(f, PB_FROM_DATA, line);
     }
+    const pb_attempt *suspect = find_suspect(f);
     f->culprit = find_witness(f);
     for (size_t k = 0; k < f->attempts; k++)
         count(f, f->attempt[k]);
     /* A sampled violation gets no second estimate above, but its witness had fresh draws. */
     for (size_t line = 0; f->culprit && line < f->witness.outcome.lines; line++)
         keep_tighter(&f->tightest, (pb_record){&f->witness, line});
-    give_verdict(f);
+    give_verdict(f, suspect);
     f->ok = is_as_expected(f);
 }

@@ -19,11 +19,13 @@ typedef struct {
 
     pb_verdict verdict, expected;
     bool ok;
-    const char *reason;        /* for `inapplicable` and `error` */
-    const pb_attempt *culprit; /* the witness of `violated`, or the case of `error` */
+    pb_error reason;           /* unless it holds or is violated */
+    const pb_attempt *culprit; /* a witness, the case of an error, or a suspect case */
     pb_attempt witness;        /* room for the shrunk case, which the caller clears */
     pb_certificate certificate;
-    size_t cases, with_verdict[PB_VIOLATED + 1], skipped;
+    pb_coverage all, probes; /* the second is part of the first */
+    uint64_t rising;
+    size_t skipped;
     struct {
         size_t run, caught, skipped;
     } controls;

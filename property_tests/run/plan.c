@@ -5,18 +5,15 @@
 
 #include "property_tests/cases/builtin.h"
 #include "property_tests/cases/generate.h"
-#include "property_tests/run/climb.h"
 #include "property_tests/run/replay.h"
 
 const char *const pb_effort_names[] = {"quick", "standard", "thorough", NULL};
-const char *const pb_origin_names[] = {"instance", "golden",  "random", "data",
-                                       "search",   "control", NULL};
 
 #define INSTANCE_WORK 3e8
+#define MOST_NUMBERS 1e7 /* in a drawn case that a range has enlarged */
 
 enum {
-    REDRAWS = 12,
-    SEARCHERS = 8
+    REDRAWS = 12
 };
 
 static const struct {
@@ -24,9 +21,9 @@ static const struct {
     double work;                /* of each of these cases */
     double short_search, long_search;
 } efforts[] = {
-    [PB_QUICK] = {16, 1, 4e5, 0, 1e9},
-    [PB_STANDARD] = {64, 3, 1.5e6, 1e8, 1e10},
-    [PB_THOROUGH] = {512, 12, 5e6, 2e9, 1e11},
+    [PB_QUICK] = {16, 1, 4e5, 0, 2e9},
+    [PB_STANDARD] = {64, 3, 1.5e6, 1.5e8, 2.4e10},
+    [PB_THOROUGH] = {512, 12, 5e6, 2e9, 2.4e11},
 };
 
 /* ---- the agenda ---- */
@@ -66,12 +63,20 @@ static bool takes_data(const pb_measure *measure)
 
 bool pb_is_narrowed(const pb_plan *plan)
 {
-    return plan->bound || plan->line || plan->task || plan->loss;
+    return !pb_is_as_stated(&plan->conjecture) || plan->task || plan->loss;
+}
+
+double pb_work_of_the_search(const pb_plan *plan)
+{
+    return plan->mode == PB_VERIFY_DATA ? 0
+           : plan->work > 0             ? plan->work
+           : plan->mode >= PB_SEARCH    ? efforts[plan->effort].long_search
+                                        : efforts[plan->effort].short_search;
 }
 
 static void count_named(pb_agenda *agenda, const pb_claim *claim, const pb_plan *plan)
 {
-    const bool as_stated = !plan->bound && !plan->line;
+    const bool as_stated = pb_is_as_stated(&plan->conjecture);
     /* A verdict on a user's rows relies on the solver being right at such sizes. */
     const bool of_solver = plan->mode == PB_VERIFY_DATA && strncmp(claim->id, "solver.", 7) == 0;
     while ((plan->mode == PB_VERIFY || plan->mode == PB_SEARCH || of_solver) &&
@@ -99,9 +104,7 @@ pb_agenda pb_agenda_for(const pb_question *q, const pb_plan *plan)
             agenda.of[PB_FROM_DATA] = (problems < 8 ? 8 : problems) *
                                       efforts[plan->effort].data_rounds *
                                       ((plan->table_count + 2) / 3);
-        if (plan->mode >= PB_SEARCH)
-            agenda.of[PB_FROM_SEARCH] = (SEARCHERS + q->lines - 1) / q->lines * q->lines;
-        else if (plan->mode == PB_VERIFY && plan->effort > PB_QUICK)
+        if (pb_work_of_the_search(plan) > 0)
             agenda.of[PB_FROM_SEARCH] = q->lines;
     }
     for (size_t origin = 0; origin < PB_ORIGINS; origin++)
@@ -110,29 +113,6 @@ pb_agenda pb_agenda_for(const pb_question *q, const pb_plan *plan)
 }
 
 /* ---- attempts ---- */
-
-void pb_attempt_copy(pb_attempt *to, const pb_attempt *from)
-{
-    pb_case c = to->c;
-    pb_case_copy(&c, &from->c);
-    *to = *from;
-    to->c = c;
-}
-
-void pb_attempt_fail(pb_attempt *attempt, const char *reason)
-{
-    attempt->outcome.verdict = PB_ERROR;
-    snprintf(attempt->outcome.reason, sizeof attempt->outcome.reason, "%.*s",
-             (int)sizeof attempt->outcome.reason - 1, reason);
-}
-
-void pb_decide_afresh(pb_attempt *attempt, const pb_question *q, const char *name, bool insist)
-{
-    attempt->budget.key = pb_subkey(attempt->budget.key, name, 0);
-    attempt->budget.look = 0;
-    attempt->unbiased = true;
-    pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget, insist);
-}
 
 static bool is_excluded(const pb_case *c, const pb_field *fields, const pb_plan *plan)
 {
@@ -193,35 +173,49 @@ static pb_recipe recipe_for(const pb_attempt *attempt, const pb_measure *measure
     return recipe;
 }
 
-/* Draws until a case meets the hypotheses. Later draws are small, since sizes can fail them too. */
+/* Draws until a case meets the hypotheses. Later draws are small, since sizes
+ * can fail them too, and are moved to the edge of a hypothesis that they fail. */
 static void try_drawn(pb_attempt *attempt, const pb_question *q, pb_recipe recipe)
 {
-    pb_error error;
     const uint64_t key = pb_subkey(attempt->budget.key, "case", 0);
+    pb_prober prober = {q, pb_scales_of(recipe.fields), .budget = attempt->budget};
+    pb_pattern drawn = {0};
+    pb_error error;
     for (size_t draw = 0; draw < REDRAWS && attempt->outcome.verdict == PB_INAPPLICABLE; draw++) {
-        pb_source source = pb_source_sampling(key, draw);
+        prober.source = pb_source_sampling(key, draw);
         recipe.large = recipe.large && draw < REDRAWS / 2;
-        pb_generate(&attempt->c, &recipe, &source);
-        if (pb_case_check(&attempt->c, recipe.fields, &error) != PB_OK)
-            pb_attempt_fail(attempt, error.message);
-        else
+        pb_case_clear(&drawn.small);
+        drawn = (pb_pattern){.lift = PB_LIFT_SIGNS};
+        pb_generate(&drawn.small, &recipe, &prober.source);
+        pb_confine(&drawn, &prober.scales, &q->ranges, &prober.source);
+        prober.budget.hypotheses_only = true;
+        if (draw >= 2 && !pb_probe(&prober, &drawn))
+            pb_meet_hypotheses(&prober, &drawn, recipe.table != NULL);
+        if (pb_pattern_numbers(&drawn, recipe.fields) > MOST_NUMBERS)
+            continue;
+        pb_expand(&attempt->c, &drawn, recipe.fields);
+        if (pb_case_check(&attempt->c, recipe.fields, &error) == PB_OK)
             pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget, false);
+        else if (q->ranges.count == 0 || attempt->c.failed)
+            pb_attempt_fail(attempt, error.message);
     }
+    pb_case_clear(&drawn.small);
+    pb_case_clear(&prober.c);
     snprintf(attempt->name, sizeof attempt->name, "%s",
              recipe.table ? recipe.table->name : "synthetic");
 }
 
 static void try_search(pb_attempt *attempt, const pb_question *q, const pb_plan *plan, size_t k)
 {
-    const double work = plan->mode >= PB_SEARCH ? efforts[plan->effort].long_search
-                                                : efforts[plan->effort].short_search;
-    const pb_climb climb = {
+    const pb_climb all = {
+        .q = q,
         .recipe = {q->claim->measure->fields, plan->task, plan->loss},
-        .line = k % q->lines,
-        .work = work / (double)pb_agenda_for(q, plan).of[PB_FROM_SEARCH],
-        .cold = plan->mode == PB_SEARCH_COLD || plan->task || plan->loss,
+        .line = k,
+        .cold = plan->mode == PB_SEARCH_COLD,
+        .budget = attempt->budget,
+        .work = pb_work_of_the_search(plan) / (double)q->lines,
     };
-    pb_search(attempt, q, &climb);
+    pb_search(attempt, &all, plan->progress);
     snprintf(attempt->name, sizeof attempt->name, "synthetic");
 }
 
@@ -243,8 +237,8 @@ void pb_make_attempt(pb_attempt *attempt, const pb_question *q, const pb_plan *p
         snprintf(attempt->name, sizeof attempt->name, "%s", claim->instances[k]->name);
         try_instance(attempt, q, claim->instances[k], plan);
         /* It was chosen to meet the hypotheses. If it does not, a constant is wrong. */
-        if (attempt->outcome.verdict == PB_INAPPLICABLE && !attempt->skipped &&
-            !pb_is_narrowed(plan))
+        if ((attempt->outcome.verdict == PB_INAPPLICABLE || attempt->outcome.overflow) &&
+            !attempt->skipped && !pb_is_narrowed(plan))
             attempt->outcome.verdict = PB_ERROR;
     } else if (origin == PB_FROM_GOLDEN) {
         pb_try_golden(attempt, claim, pb_golden_case(claim->id, k));
@@ -255,5 +249,4 @@ void pb_make_attempt(pb_attempt *attempt, const pb_question *q, const pb_plan *p
     } else {
         try_drawn(attempt, q, recipe_for(attempt, claim->measure, plan, k));
     }
-    attempt->cases += origin != PB_FROM_CONTROL && attempt->outcome.verdict != PB_INAPPLICABLE;
 }

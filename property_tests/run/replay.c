@@ -6,18 +6,15 @@
 #include "theorems/registry.h"
 
 #define REPLAY_PATHS 2000000
-#define REPLAY_WORK 1e9
 #define GOLDEN_TOLERANCE 1e-12
 
-json_t *pb_witness_file(const pb_attempt *attempt, const pb_claim *claim, const char *bound,
-                        const char *line)
+json_t *pb_witness_file(const pb_attempt *attempt, const pb_claim *claim,
+                        const pb_conjecture *conjecture)
 {
     json_t *file = pb_json_document();
     pb_json_put(file, "claim", pb_json_text(claim->id));
-    if (bound)
-        pb_json_put(file, "bound", pb_json_text(bound));
-    if (line)
-        pb_json_put(file, "line", pb_json_text(line));
+    pb_put_conjecture(file, conjecture);
+    json_object_del(file, "range"); /* it only says where to look */
     pb_json_put(file, "case", pb_case_to_json(&attempt->c, claim->measure->fields));
     if (attempt->outcome.sampled) {
         const pb_budget *budget = &attempt->budget;
@@ -37,7 +34,7 @@ static pb_status read_draws(pb_budget *budget, const json_t *draws, pb_error *er
     budget->sampled = pb_json_get_flag(draws, "sampled");
     budget->look = (unsigned)look;
     if (!pb_parse_unsigned(pb_json_get_text(draws, "key"), &budget->key) || look >= PB_LOOKS ||
-        !(budget->work >= 0 && budget->work <= REPLAY_WORK))
+        !(budget->work >= 0 && budget->work <= PB_MOST_RECORDED_WORK))
         return pb_fail(error, PB_BAD_INPUT,
                        "the key \"draws\" is damaged; remove it to replay on fresh draws");
     return PB_OK;
@@ -47,12 +44,11 @@ pb_status pb_replay(pb_attempt *attempt, pb_question *q, const pb_case_file *fil
 {
     const json_t *draws = json_object_get(file->document, "draws");
     attempt->budget.paths = REPLAY_PATHS;
-    attempt->budget.work = REPLAY_WORK;
+    attempt->budget.work = PB_MOST_RECORDED_WORK;
     attempt->unbiased = true;
     pb_status status = draws ? read_draws(&attempt->budget, draws, error) : PB_OK;
     if (status == PB_OK)
-        status = pb_question_init(q, file->claim,
-                                  &(pb_control){.line = file->line, .rhs = file->bound}, error);
+        status = pb_question_ask(q, file->claim, &file->conjecture, error);
     pb_case_copy(&attempt->c, &file->c);
     if (status == PB_OK && attempt->c.failed)
         status = pb_out_of_memory(error);
@@ -61,10 +57,13 @@ pb_status pb_replay(pb_attempt *attempt, pb_question *q, const pb_case_file *fil
     return status;
 }
 
-static double measured(const pb_line_outcome *line, const pb_scope *scope, const char *name)
+static double measured(const pb_outcome *outcome, const pb_question *q, const char *name)
 {
+    const pb_line_outcome *line = &outcome->line[pb_leading_line(outcome)];
+    const pb_scope *scope = &q->scope;
     if (strcmp(name, "lhs") == 0 || strcmp(name, "rhs") == 0)
-        return name[0] == 'l' ? line->lhs : line->rhs;
+        return (name[0] == 'l') != q->line[pb_leading_line(outcome)].reversed ? line->lhs
+                                                                              : line->rhs;
     if (strcmp(name, "probability") == 0)
         return line->probability;
     const size_t symbol = pb_scope_find(scope, name);
@@ -84,8 +83,7 @@ pb_status pb_compare_with_expected(const pb_outcome *outcome, const pb_question 
     if (json_object_size(expected) == 0)
         return pb_fail(error, PB_FAILED, "a golden case needs values under the key \"expected\"");
     json_object_foreach (expected, name, value) {
-        const double golden = json_number_value(value),
-                     x = measured(&outcome->line[pb_leading_line(outcome)], &q->scope, name);
+        const double golden = json_number_value(value), x = measured(outcome, q, name);
         if (!json_is_number(value))
             return pb_fail(error, PB_FAILED, "the expected value of %.100s is not a number", name);
         if (!(fabs(x - golden) <= tolerance * fmax(fabs(golden), 1)))
@@ -110,7 +108,7 @@ void pb_try_golden(pb_attempt *attempt, const pb_claim *claim, const pb_fixture 
     if (status == PB_OK)
         status = pb_compare_with_expected(&attempt->outcome, &q, file.document, &error);
     /* A file may single out a line. The attempt goes on record with all of them. */
-    const bool narrowed = status == PB_OK && (file.line || file.bound);
+    const bool narrowed = status == PB_OK && !pb_is_as_stated(&file.conjecture);
     pb_question_clear(&q);
     if (narrowed && (status = pb_question_init(&q, claim, NULL, &error)) == PB_OK)
         pb_decide(&attempt->outcome, &q, &attempt->c, &attempt->budget, false);

@@ -4,11 +4,11 @@
 
 #include "property_tests/cases/builtin.h"
 #include "property_tests/cases/case_file.h"
-#include "property_tests/run/plan.h"
+#include "property_tests/run/attempt.h"
 
-/* A case file that replays the attempt. `bound` and `line` may be NULL. */
-json_t *pb_witness_file(const pb_attempt *attempt, const pb_claim *claim, const char *bound,
-                        const char *line);
+/* A case file that replays the attempt. */
+json_t *pb_witness_file(const pb_attempt *attempt, const pb_claim *claim,
+                        const pb_conjecture *conjecture);
 
 /* Decides the file's case, on the draws that it records or else on those of attempt->budget. On
  * success the caller clears `q` and the attempt's case. */

@@ -40,7 +40,7 @@ static bool keeps(shrinker *s)
     if (s->work <= 0)
         return false;
     pb_refit(&s->trial, s->fields);
-    s->work -= 2000 + 20 * pb_case_size(&s->trial, s->fields);
+    s->work -= 2000 + 20 * pb_case_size(&s->trial);
     if (pb_case_check(&s->trial, s->fields, &error) != PB_OK)
         return false;
     budget.level /= PB_LOOKS;
@@ -51,7 +51,7 @@ static bool keeps(shrinker *s)
         return false;
     pb_case_swap(&s->best->c, &s->trial);
     s->best->outcome = outcome;
-    s->progress = true;
+    s->best->shrunk = s->progress = true;
     return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PB_SHRINK_H
 #define PB_SHRINK_H
 
-#include "property_tests/run/plan.h"
+#include "property_tests/run/attempt.h"
 
 /* Takes fewer steps, points and features, and rounder numbers, for as long as the attempt stays
  * violated on its own draws and the work lasts. */

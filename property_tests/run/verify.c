@@ -32,8 +32,7 @@ static pb_status open_claim(job_list *c, claim_jobs *d, const pb_claim *claim, p
     d->first_job = c->jobs;
     if (!claim)
         return PB_OK;
-    const pb_status status = pb_question_init(
-        &d->question, claim, &(pb_control){.line = c->plan->line, .rhs = c->plan->bound}, error);
+    const pb_status status = pb_question_ask(&d->question, claim, &c->plan->conjecture, error);
     if (status != PB_OK)
         return status;
     d->attempts = pb_agenda_for(&d->question, c->plan).total;

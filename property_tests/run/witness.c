@@ -17,8 +17,10 @@ pb_certificate pb_recheck(pb_attempt *attempt, const pb_question *q)
     const pb_certificate certificate = pb_certify(q, &attempt->c, &attempt->outcome);
     if (certificate.ruling == PB_CLEARED) {
         pb_outcome *outcome = &attempt->outcome;
-        outcome->line[pb_leading_line(outcome)] = (pb_line_outcome){
-            PB_INCONCLUSIVE, certificate.lhs, certificate.rhs, .ratio = NAN, .probability = NAN};
+        outcome->line[pb_leading_line(outcome)] =
+            pb_blank_line(PB_INCONCLUSIVE, certificate.lhs, certificate.rhs);
+        snprintf(outcome->reason, sizeof outcome->reason,
+                 "it is over the bound by rounding alone, as ball arithmetic shows");
         outcome->verdict = PB_INCONCLUSIVE;
         for (size_t k = 0; k < outcome->lines; k++)
             outcome->verdict = outcome->line[k].verdict > outcome->verdict

@@ -3,7 +3,7 @@
 #define PB_WITNESS_H
 
 #include "property_tests/certify/certify.h"
-#include "property_tests/run/plan.h"
+#include "property_tests/run/attempt.h"
 
 /* Shrinks the attempt, confirms it on fresh draws if it was sampled, and certifies it where that is
  * possible. If it does not survive, its verdict changes. */

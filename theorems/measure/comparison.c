@@ -66,10 +66,11 @@ static void measure(pb_lab *lab)
     pb_put_interval(lab, "w_norm", pb_about(norm, pb_rounding(norm, (double)dimension)));
 
     const double apart = k.G * (bounds->R + norm); /* bounds |f(w_j) - f(w)| */
+    const double at_w = pb_problem_constants(&sgd.model, bounds->kappa, norm).B; /* f(w_j) >= 0 */
     pb_estimate(lab, &(pb_trial){compare,
                                  &c,
                                  c.training.cost + 2 * bounds->cost,
-                                 {pb_mean_of("regret", -bounds->sum_eta * fmin(apart, k.B),
+                                 {pb_mean_of("regret", -bounds->sum_eta * fmin(apart, at_w),
                                              bounds->sum_eta * fmin(apart, bounds->B)),
                                   pb_mean_of("sum_eta2_F", 0, bounds->sum_eta2 * bounds->B),
                                   pb_mean_excess(&c.training, "excess")}});

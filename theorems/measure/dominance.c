@@ -5,6 +5,7 @@
 #include "theorems/measure/expanding_twins.h"
 #include "theorems/measure/sgd_risk.h"
 #include "theorems/quantities/population.h"
+#include "theorems/quantities/sample_order.h"
 
 /* Also puts beta. */
 static pb_sgd dominated_sgd(pb_lab *lab, pb_sample S)
@@ -77,7 +78,7 @@ static void last_excess(void *context, pb_source *source, pb_interval *out)
 {
     learning *l = context;
     pb_training *run = &l->training;
-    pb_draw_multiset(&l->sampler, source);
+    pb_draw_sample(l->training.lab->subject, &l->sampler, source);
     pb_subject_train(run->lab->subject, &(pb_iterates){.last = run->last}, &run->sgd, source);
     out[0] = pb_training_excess(run, run->last);
 }

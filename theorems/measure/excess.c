@@ -4,6 +4,7 @@
 
 #include "core/numeric/vector.h"
 #include "theorems/measure/sgd_risk.h"
+#include "theorems/quantities/sample_order.h"
 
 enum {
     RUNG_RATIO = 4
@@ -45,7 +46,7 @@ static double drift(const excess *e)
 static void draw_excess(void *context, pb_source *source, pb_interval *out)
 {
     excess *e = context;
-    pb_draw_multiset(&e->run.sampler, source);
+    pb_draw_sample(e->run.lab->subject, &e->run.sampler, source);
     pb_learning_run(&e->run, e->average, source);
     out[0] = pb_minus(pb_true_risk(&e->run, e->average), e->baseline);
     out[0].rounding += drift(e);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/quantities/sample_order.h"
 
 typedef enum {
     LAST,
@@ -54,7 +55,7 @@ static double gap_cost(const gaps *g)
 static void draw_gap(void *context, pb_source *source, pb_interval *out)
 {
     gaps *g = context;
-    pb_draw_multiset(&g->run.sampler, source);
+    pb_draw_sample(g->run.lab->subject, &g->run.sampler, source);
     const double *w = run_A(g, source);
     out[1] = pb_training_risk(&g->run, w);
     out[0] = pb_minus(pb_true_risk(&g->run, w), out[1]);
@@ -92,7 +93,7 @@ static const double *run_replaced(gaps *g, const size_t *position, size_t count,
 static pb_interval loss_change(gaps *g, size_t replaced, pb_source *source)
 {
     const pb_model *model = &g->run.sgd.model;
-    pb_draw_multiset(&g->run.sampler, source);
+    pb_draw_sample(g->run.lab->subject, &g->run.sampler, source);
     const pb_pair pair = pb_draw_pair(source, &g->run.sgd.S);
     const pb_point z = g->run.sgd.S.z[pair.i], z2 = g->run.sgd.S.z[pair.j];
     const double *w = run_replaced(g, (const size_t[]){pair.i, pair.j}, replaced, source);
@@ -139,7 +140,7 @@ static void displacement(void *context, pb_source *source, pb_interval *out)
 {
     gaps *g = context;
     const size_t dimension = pb_dimension(&g->run.sgd.model);
-    pb_draw_multiset(&g->run.sampler, source);
+    pb_draw_sample(g->run.lab->subject, &g->run.sampler, source);
     const size_t i = pb_pick(source, g->run.sgd.S.n);
     const double r = pb_distance(run_replaced(g, &i, 1, source), g->on_S, dimension);
     out[0] = pb_squared(pb_about(r, pb_rounding(r, (double)dimension)));
@@ -182,7 +183,7 @@ static void draw_iterate_gaps(void *context, pb_source *source, pb_interval *out
 {
     gaps *g = context;
     const double T = (double)g->run.sgd.updates;
-    pb_draw_multiset(&g->run.sampler, source);
+    pb_draw_sample(g->run.lab->subject, &g->run.sampler, source);
     out[0] = gap_at(g, run_A(g, source));
     out[1] = pb_about(g->sum.value / T, g->sum.rounding / T);
 }

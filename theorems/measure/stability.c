@@ -5,6 +5,7 @@
 #include "core/numeric/vector.h"
 #include "theorems/measure/sgd_on_draws.h"
 #include "theorems/quantities/run_bounds.h"
+#include "theorems/quantities/sample_order.h"
 
 /* Up to this n a trial averages over every position. Beyond it, it draws one. */
 enum {
@@ -53,7 +54,7 @@ static void replace_each(void *context, pb_source *source, pb_interval *out)
 {
     stability *s = context;
     const size_t n = s->sgd.S.n, dimension = pb_dimension(&s->sgd.model);
-    pb_draw_multiset(&s->sampler, source);
+    pb_draw_sample(s->lab->subject, &s->sampler, source);
     const pb_point fresh = pb_draw_atom(&s->sampler.population, source);
     const size_t first = s->positions == n ? 0 : pb_pick(source, n);
     const uint64_t mark = pb_mark(source);

@@ -7,6 +7,7 @@
 #include "theorems/quantities/atom_pairs.h"
 #include "theorems/quantities/population.h"
 #include "theorems/quantities/run_bounds.h"
+#include "theorems/quantities/sample_order.h"
 
 enum {
     RUNGS = 4,
@@ -83,7 +84,7 @@ static void summarise(pb_interval *out, const runner *r)
 static void run(void *context, pb_source *source, pb_interval *out)
 {
     runner *r = context;
-    pb_draw_multiset(&r->sampler, source);
+    pb_draw_sample(r->lab->subject, &r->sampler, source);
     pb_weigh_sample(r->weight_in_S, &r->pairs, r->sampler.counts, r->sampler.S.n);
     r->phase = pb_pick(source, r->stride);
     r->seen = (totals){0};

@@ -30,7 +30,9 @@ void pb_twins_run(pb_lab *lab, double *const last[2], const pb_twins *twins, pb_
     }
 }
 
-double pb_put_step(pb_lab *lab, const pb_model *model, double kappa, const pb_twin_step *step)
+/* Each step adds its own rounding to `drift`, that of the distance which it inherits. */
+static double put_step(pb_lab *lab, const pb_model *model, double kappa, const pb_twin_step *step,
+                       double *drift)
 {
     const size_t dimension = pb_dimension(model);
     const double R = fmax(pb_norm(step->w, dimension), pb_norm(step->w2, dimension));
@@ -41,11 +43,17 @@ double pb_put_step(pb_lab *lab, const pb_model *model, double kappa, const pb_tw
         change2 += moved * moved;
     }
     const double r = pb_distance(step->w, step->w2, dimension);
-    pb_put_interval(lab, "r", pb_about(r, pb_rounding(r, (double)dimension)));
+    pb_put_interval(lab, "r", pb_about(r, *drift + pb_rounding(r, (double)dimension)));
+    *drift += rounding;
     pb_put_interval(lab, "r_next",
-                    pb_about(pb_distance(step->next, step->next2, dimension), rounding));
+                    pb_about(pb_distance(step->next, step->next2, dimension), *drift));
     pb_put_interval(lab, "change", pb_about(sqrt(change2), rounding));
     return R;
+}
+
+double pb_put_step(pb_lab *lab, const pb_model *model, double kappa, const pb_twin_step *step)
+{
+    return put_step(lab, model, kappa, step, &(double){0});
 }
 
 /* ---- every step ---- */
@@ -62,6 +70,12 @@ typedef struct {
     trajectory path[2];
 } stepwise;
 
+/* What the steps of a path so far add up to. */
+typedef struct {
+    size_t hits;  /* that drew the replaced position */
+    double drift; /* bounds the rounding of the distance */
+} history;
+
 static void record(void *context, size_t t, const double *w, pb_pair pair)
 {
     trajectory *path = context;
@@ -69,15 +83,14 @@ static void record(void *context, size_t t, const double *w, pb_pair pair)
     path->pair[t - 1] = pair;
 }
 
-/* `hits` counts the steps so far that drew the replaced position. */
-static void judge_step(const stepwise *s, size_t t, size_t *hits)
+static void judge_step(const stepwise *s, size_t t, history *so_far)
 {
     const pb_sgd *sgd = s->twins.sgd;
     const size_t dimension = s->path[0].dimension;
     const double *w[2] = {s->path[0].w + (t - 1) * dimension, s->path[1].w + (t - 1) * dimension};
     const pb_twin_step step = {w[0], w[1], w[0] + dimension, w[1] + dimension,
                                pb_step_size(&sgd->schedule, t)};
-    const double R = pb_put_step(s->lab, &sgd->model, s->twins.kappa, &step);
+    const double R = put_step(s->lab, &sgd->model, s->twins.kappa, &step, &so_far->drift);
     const double rounding = pb_loss_rounding(&sgd->model, s->twins.kappa, R);
     const pb_pair pair = s->path[0].pair[t - 1];
     for (size_t k = 0; k < 2; k++) {
@@ -85,12 +98,12 @@ static void judge_step(const stepwise *s, size_t t, size_t *hits)
         pb_put_interval(s->lab, k == 0 ? "f" : "f2", pb_about(f, rounding));
     }
     const bool hit = pair.i == s->twins.position || pair.j == s->twins.position;
-    *hits += hit;
+    so_far->hits += hit;
     pb_put_exact(s->lab, "step", (double)t);
     pb_put_exact(s->lab, "i", (double)pair.i);
     pb_put_exact(s->lab, "j", (double)pair.j);
     pb_put_exact(s->lab, "hit", hit);
-    pb_put_exact(s->lab, "K", (double)*hits);
+    pb_put_exact(s->lab, "K", (double)so_far->hits);
     pb_put_exact(s->lab, "eta_t", step.eta);
     pb_judge(s->lab);
 }
@@ -101,8 +114,9 @@ static void every_step(void *context, pb_source *source, pb_interval *out)
     const stepwise *s = context;
     const size_t t = s->twins.sgd->updates, end = t * s->path[0].dimension;
     pb_twins_run(s->lab, (double *[]){s->path[0].w + end, s->path[1].w + end}, &s->twins, source);
-    for (size_t j = 1, hits = 0; j <= t; j++)
-        judge_step(s, j, &hits);
+    history so_far = {0};
+    for (size_t j = 1; j <= t; j++)
+        judge_step(s, j, &so_far);
 }
 
 static void measure_twin_steps(pb_lab *lab)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "theorems/quantities/distinct.h"
 #include "theorems/registry.h"
 
 static bool has_distinct_rows(const pb_task *task, const pb_sample *S)
@@ -18,9 +19,10 @@ static bool has_distinct_rows(const pb_task *task, const pb_sample *S)
 
 double pb_kappa_of(pb_lab *lab, const pb_model *model, const pb_sample *S)
 {
-    pb_spend(lab, (double)S->n * (double)S->n * (5 + (double)S->d / 2));
-    const double kappa = pb_kappa(model->task, S, S);
-    if (kappa > 1e25 || (kappa < 1e-25 && (kappa > 0 || has_distinct_rows(model->task, S))))
+    const pb_sample distinct = pb_distinct_rows(lab, S, NULL);
+    pb_spend(lab, (double)distinct.n * (double)distinct.n * (5 + (double)S->d / 2));
+    const double kappa = pb_kappa(model->task, &distinct, &distinct);
+    if (kappa > 1e25 || (kappa < 1e-25 && (kappa > 0 || has_distinct_rows(model->task, &distinct))))
         pb_inapplicable(lab, "the scale of the features is beyond double precision: kappa must lie "
                              "within 1e-25 and 1e25; try --scale unit");
     return kappa;

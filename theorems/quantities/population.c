@@ -18,24 +18,29 @@ pb_point pb_draw_atom(const pb_population *population, pb_source *source)
         .z[pb_pick_weighted(source, population->probability, population->atoms.n)];
 }
 
-void pb_draw_multiset(pb_sampler *sampler, pb_source *source)
+void pb_draw_in_order(pb_sampler *sampler, pb_source *source)
 {
     const pb_sample *atoms = &sampler->population.atoms;
-    const double *probability = sampler->population.probability;
-    if (source->walk) {
-        pb_counts(source, sampler->counts, sampler->S.n, probability, atoms->n);
-        for (size_t a = 0, i = 0; a < atoms->n; a++)
-            for (size_t copy = 0; copy < sampler->counts[a]; copy++)
-                sampler->z[i++] = atoms->z[a];
-        return;
-    }
     for (size_t a = 0; a < atoms->n; a++)
         sampler->counts[a] = 0;
     for (size_t i = 0; i < sampler->S.n; i++) {
-        const size_t a = pb_pick_weighted(source, probability, atoms->n);
+        const size_t a = pb_pick_weighted(source, sampler->population.probability, atoms->n);
         sampler->z[i] = atoms->z[a];
         sampler->counts[a]++;
     }
+}
+
+void pb_draw_multiset(pb_sampler *sampler, pb_source *source)
+{
+    const pb_sample *atoms = &sampler->population.atoms;
+    if (!source->walk) {
+        pb_draw_in_order(sampler, source);
+        return;
+    }
+    pb_counts(source, sampler->counts, sampler->S.n, sampler->population.probability, atoms->n);
+    for (size_t a = 0, i = 0; a < atoms->n; a++)
+        for (size_t copy = 0; copy < sampler->counts[a]; copy++)
+            sampler->z[i++] = atoms->z[a];
 }
 
 double pb_atom_probability(const pb_population *population, size_t a)

@@ -14,8 +14,10 @@ typedef struct {
 
 pb_sampler pb_sampler_for(pb_lab *lab, const pb_population *population, size_t n);
 
-/* Draws n atoms independently. A walk visits each multiset once, in sorted order, so use this
- * only for what does not depend on the order of S, as anything that picks rows uniformly. */
+/* Both draw n atoms independently. With the second a walk visits each multiset once, in sorted
+ * order, so use it only for what does not depend on the order of S, as anything that picks rows
+ * uniformly. */
+void pb_draw_in_order(pb_sampler *sampler, pb_source *source);
 void pb_draw_multiset(pb_sampler *sampler, pb_source *source);
 
 pb_point pb_draw_atom(const pb_population *population, pb_source *source);

@@ -22,8 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (pb_case_file_parse(&file, (const char *)bytes, size, pb_claim_named, &error) != PB_OK)
         return 0;
     json_decref(pb_case_to_json(&file.c, file.claim->measure->fields));
-    if (pb_question_init(&q, file.claim, &(pb_control){.line = file.line, .rhs = file.bound},
-                         &error) == PB_OK) {
+    if (pb_question_ask(&q, file.claim, &file.conjecture, &error) == PB_OK) {
         pb_outcome outcome = {0};
         if (file.claim->kind != PB_RATE &&
             pb_case_size(&file.c, file.claim->measure->fields) <= SMALL)
