@@ -76,11 +76,10 @@ static void parse_line(asking *a, const pb_line *line)
     *parsed = (pb_parsed_line){line, .left = a->left ? a->left : line->lhs, .right = line->rhs,
                                .identity = line->identity};
     a->scope.lhs = line->lhs;
-    a->scope.rhs = line->rhs ? line->rhs : "";
+    a->scope.rhs = line->rhs;
     if (a->asked->bound)
         take_bound(&a->q->reading, parsed, a->asked->bound);
-    const pb_formula *left = parse(a, parsed->left),
-                     *right = parse(a, parsed->right ? parsed->right : "");
+    const pb_formula *left = parse(a, parsed->left), *right = parse(a, parsed->right);
     parsed->lhs = parsed->reversed ? right : left;
     parsed->rhs = parsed->reversed ? left : right;
     parsed->when = parse(a, line->when);
@@ -166,6 +165,9 @@ static pb_status refuse_line(const pb_claim *claim, const char *name, pb_error *
 
 static pb_status ask(pb_question *q, const pb_claim *claim, asking a, pb_error *error)
 {
+    for (const pb_line *line = claim->lines; line->lhs; line++)
+        if (!line->rhs)
+            return pb_fail(error, PB_BAD_INPUT, "%s: a line lacks a side", claim->id);
     *q = (pb_question){claim, &pb_core_subject, .scope = pb_measure_scope(claim->measure)};
     a.scope = q->scope;
     pb_status status = check_waivers(claim, a.asked->waive, error);

@@ -19,7 +19,7 @@ typedef struct {
     const char *left, *right;                                  /* the sides as they are written */
     bool identity;
     bool without_ratio; /* the claim says "degenerate" of every case: it means only the ratio */
-    bool reversed; /* it is written with >=, so that lhs is its right side */
+    bool reversed;      /* it is written with >=, so that lhs is its right side */
 } pb_parsed_line;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "property_tests/cases/memory.h"
 #include "property_tests/report/page.h"
 #include "theorems/language/formula.h"
 #include "theorems/language/tokens.h"
@@ -221,7 +222,9 @@ void pb_write_mathml(FILE *file, const char *formula)
 {
     typesetting t = {.file = file, .formula = formula};
     pb_error error;
-    if (pb_reading_try(&t.reading, parse_and_typeset, &t, &error) != PB_OK)
+    const pb_status status = pb_reading_try(&t.reading, parse_and_typeset, &t, &error);
+    pb_require_memory(status == PB_FAILED ? NULL : &t);
+    if (status != PB_OK)
         pb_write_between(file, "<mtext>", formula, "</mtext>");
     pb_reading_clear(&t.reading);
 }

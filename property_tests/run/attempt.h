@@ -16,7 +16,7 @@ typedef enum {
 
 extern const char *const pb_origin_names[]; /* ends with NULL */
 
-#define PB_FALSE_ALARM 1e-6 /* of a run */
+#define PB_FALSE_ALARM 1e-6       /* of a run */
 #define PB_MOST_RECORDED_WORK 1e9 /* of a budget that a case file may hold */
 
 /* What some cases that met the hypotheses have covered. Zero it to start. */

@@ -11,7 +11,7 @@ SUITE(reports);
 Test(reports, the_page_stands_alone_and_has_a_plot_for_each_kind)
 {
     static const char *const parts[] = {"All 5 claims are as expected",
-                                        "<h2>Errata</h2>",
+                                        "<h2>Printed slips</h2>",
                                         "<mfrac>",
                                         "<msqrt>",
                                         "Tail against delta",

@@ -38,7 +38,7 @@ typedef struct {
 
 const pb_syntax *pb_formula_syntax(pb_reading *r, const char *text)
 {
-    pb_text *kept = pb_keep(r, 1, sizeof *kept);
+    pb_script *kept = pb_keep(r, 1, sizeof *kept);
     kept->bytes = pb_keep_text(r, "%s", text);
     return pb_parse_formula(r, kept);
 }

@@ -390,7 +390,7 @@ const pb_syntax *pb_expressions(pb_parser *p)
     return pb_finish(p, tuple);
 }
 
-const pb_syntax *pb_parse_formula(pb_reading *r, const pb_text *text)
+const pb_syntax *pb_parse_formula(pb_reading *r, const pb_script *text)
 {
     pb_parser p = {r, .at = pb_tokens_of(r, text)};
     const pb_syntax *formula = pb_expression(&p);

@@ -59,8 +59,8 @@ typedef struct pb_syntax {
     size_t height; /* of the tree below it */
 } pb_syntax;
 
-const pb_syntax *pb_parse_formula(pb_reading *r, const pb_text *text);
-const pb_syntax *pb_parse_file(pb_reading *r, const pb_text *text); /* a block */
+const pb_syntax *pb_parse_formula(pb_reading *r, const pb_script *text);
+const pb_syntax *pb_parse_file(pb_reading *r, const pb_script *text); /* a block */
 
 pb_syntax *pb_new_syntax(pb_reading *r, pb_syntax_kind kind, pb_place place);
 pb_syntax *pb_add_child(pb_reading *r, pb_syntax *parent, const pb_syntax *child);

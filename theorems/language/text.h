@@ -20,11 +20,11 @@ enum {
 typedef struct {
     const char *name; /* of a file; NULL for a formula */
     const char *bytes;
-} pb_text;
+} pb_script;
 
 /* The bytes from `start` up to `end`. */
 typedef struct {
-    const pb_text *text;
+    const pb_script *text;
     size_t start, end;
 } pb_place;
 

@@ -53,7 +53,7 @@ const char *pb_greek_letter(const char *name)
 
 typedef struct {
     pb_reading *r;
-    const pb_text *text;
+    const pb_script *text;
     const char *at;
     pb_token *token;
     size_t count;
@@ -291,7 +291,7 @@ static void read_next(lexer *l)
     }
 }
 
-const pb_token *pb_tokens_of(pb_reading *r, const pb_text *text)
+const pb_token *pb_tokens_of(pb_reading *r, const pb_script *text)
 {
     lexer l = {r, text, text->bytes, .indent = {""}};
     if (strnlen(text->bytes, PB_MAX_TEXT_SIZE + 1) > PB_MAX_TEXT_SIZE)

@@ -24,7 +24,7 @@ typedef struct {
 } pb_token;
 
 /* The last is PB_TOKEN_END. A formula has no lines: its line ends are spaces. */
-const pb_token *pb_tokens_of(pb_reading *r, const pb_text *text);
+const pb_token *pb_tokens_of(pb_reading *r, const pb_script *text);
 
 /* The letter for a name such as "eta"; NULL if there is none. */
 const char *pb_greek_letter(const char *name);
