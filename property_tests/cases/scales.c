@@ -240,7 +240,8 @@ static void confine_features(pb_pattern *p, const pb_field *fields, pb_named_ran
     p->log_blocks = log((double)wanted / (double)d);
 }
 
-void pb_confine(pb_pattern *p, const pb_scales *scales, const pb_ranges *ranges, pb_source *source)
+void pb_bring_into_ranges(pb_pattern *p, const pb_scales *scales, const pb_ranges *ranges,
+                          pb_source *source)
 {
     const pb_field *fields = scales->fields;
     for (const pb_named_range *r = ranges->range; r < ranges->range + ranges->count; r++) {

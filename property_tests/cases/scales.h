@@ -54,6 +54,7 @@ pb_stride pb_draw_growth(const pb_scales *scales, pb_source *source);
 pb_stride pb_draw_followers(const pb_stride *growth, const pb_scales *scales, pb_source *source);
 
 /* Brings the pattern into the ranges, as far as its scales can. */
-void pb_confine(pb_pattern *p, const pb_scales *scales, const pb_ranges *ranges, pb_source *source);
+void pb_bring_into_ranges(pb_pattern *p, const pb_scales *scales, const pb_ranges *ranges,
+                          pb_source *source);
 
 #endif

@@ -148,11 +148,10 @@ static void find_tail(pb_line_outcome *point, const pb_evaluation *state, const 
 
 /* ---- one line ---- */
 
-/* kappa is 0 where no pair has a gradient. */
 static bool is_degenerate(pb_evaluation *state, const pb_parsed_line *line)
 {
-    const size_t kappa = pb_scope_find(&state->question->scope, "kappa");
-    return (kappa < state->question->scope.count && state->value[kappa] == 0) ||
+    const pb_question *q = state->question;
+    return (q->kappa < q->scope.count && state->value[q->kappa] == 0) ||
            (line->degenerate && pb_is_true(state, line->degenerate, "a line's condition"));
 }
 

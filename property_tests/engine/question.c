@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "theorems/quantities/constants.h"
+
 _Static_assert(PB_MAX_FIELDS + PB_MAX_QUANTITIES <= PB_MAX_SYMBOLS, "every name has a symbol");
 
 pb_scope pb_measure_scope(const pb_measure *measure)
@@ -163,6 +165,15 @@ static pb_status refuse_line(const pb_claim *claim, const char *name, pb_error *
     return PB_BAD_INPUT;
 }
 
+/* Another quantity may have that name, so it is known by its meaning. */
+static size_t symbol_of_kappa(const pb_measure *measure, const pb_scope *scope)
+{
+    const pb_quantity *quantity = measure->quantities;
+    while (quantity->name && !(quantity->meaning && strcmp(quantity->meaning, PB_KAPPA) == 0))
+        quantity++;
+    return quantity->name ? pb_scope_find(scope, quantity->name) : scope->count;
+}
+
 static pb_status ask(pb_question *q, const pb_claim *claim, asking a, pb_error *error)
 {
     for (const pb_line *line = claim->lines; line->lhs; line++)
@@ -170,6 +181,7 @@ static pb_status ask(pb_question *q, const pb_claim *claim, asking a, pb_error *
             return pb_fail(error, PB_BAD_INPUT, "%s: a line lacks a side", claim->id);
     *q = (pb_question){claim, &pb_core_subject, .scope = pb_measure_scope(claim->measure)};
     a.scope = q->scope;
+    q->kappa = symbol_of_kappa(claim->measure, &q->scope);
     pb_status status = check_waivers(claim, a.asked->waive, error);
     for (const char *const *range = a.asked->range; *range && status == PB_OK; range++)
         status = pb_add_range(&q->ranges, *range, claim->measure->fields, error);

@@ -123,7 +123,7 @@ static void grow(climber *s, const pb_stride *stride, double times)
 {
     pb_draw_manner(&s->trial, s->climb->recipe.fields, &s->prober.source);
     pb_take_stride(&s->trial, &s->prober.scales, stride, times);
-    pb_confine(&s->trial, &s->prober.scales, &s->climb->q->ranges, &s->prober.source);
+    pb_bring_into_ranges(&s->trial, &s->prober.scales, &s->climb->q->ranges, &s->prober.source);
 }
 
 /* An instance may be too large for this level as it stands. */

@@ -187,7 +187,7 @@ static void try_drawn(pb_attempt *attempt, const pb_question *q, pb_recipe recip
         pb_case_clear(&drawn.small);
         drawn = (pb_pattern){.lift = PB_LIFT_SIGNS};
         pb_generate(&drawn.small, &recipe, &prober.source);
-        pb_confine(&drawn, &prober.scales, &q->ranges, &prober.source);
+        pb_bring_into_ranges(&drawn, &prober.scales, &q->ranges, &prober.source);
         prober.budget.hypotheses_only = true;
         if (draw >= 2 && !pb_probe(&prober, &drawn))
             pb_meet_hypotheses(&prober, &drawn, recipe.table != NULL);

@@ -4,11 +4,14 @@
 
 #include "theorems/quantities/inputs.h"
 
+/* Where a quantity with this meaning is 0, the case is degenerate. */
+#define PB_KAPPA "the largest |phi(x, x')| over the pairs that have a gradient"
+
 /* For the quantities of any measure that calls pb_put_constants. */
 /* clang-format off */
 #define PB_CONSTANTS \
     {"convex", "1 if the loss is convex in w, else 0"}, \
-    {"kappa", "the largest |phi(x, x')| over the pairs that have a gradient"}, \
+    {"kappa", PB_KAPPA}, \
     {"G", "a bound on |grad f|"}, \
     {"L", "the Lipschitz constant of grad f"}, \
     {"B", "a bound on f"}, \
