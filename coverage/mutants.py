@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -49,11 +50,12 @@ class Laboratory:
         return all(subprocess.run(c, capture_output=True).returncode == 0 for c in commands)
 
     def verify(self, mutant: Mutant, folder: Path, patterns: list[str], limit: str) -> Fate | None:
-        command = [str(folder / "pairbound"), "verify", *patterns, "--effort", "quick",
-                   "--fail-fast", "--threads", "1", "--json", "--out", str(folder)]
-        try:
-            run = subprocess.run(command, capture_output=True, timeout=SECONDS[limit])
-        except subprocess.TimeoutExpired:
+        """The limit is on processor time, so that a busy machine kills no mutant."""
+        command = ["prlimit", f"--cpu={SECONDS[limit]}", "--core=0", str(folder / "pairbound"),
+                   "verify", *patterns, "--effort", "quick", "--fail-fast", "--threads", "1",
+                   "--json", "--out", str(folder)]
+        run = subprocess.run(command, capture_output=True)
+        if run.returncode == -signal.SIGKILL:
             return Fate("verify", "time-out")
         if run.returncode != 1:
             return None if run.returncode == 0 else Fate("verify", "crash")
@@ -81,6 +83,7 @@ class Laboratory:
             recent = [claim for claim, _ in self.recent[mutant.path].copy().most_common(4)]
             return (
                 self.verify(mutant, folder, recent or ["lei.K", "lei.alg1"], "recent")
+                or (None if self.patterns else self.verify(mutant, folder, ["solver.*"], "recent"))
                 or self.verify(mutant, folder, self.patterns, "verify")
                 or (self.test(mutant, folder) if with_tests else None)
                 or Fate("survived")
