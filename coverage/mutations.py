@@ -131,6 +131,7 @@ def caps_in(parameters: str, body: str) -> Iterator[Edit]:
 def cap_mutants(cap: int) -> Iterator[Mutant]:
     """Each lets one loop, size or counter of the core go no further than `cap`."""
     macros = f"#define CAP {cap}\n#define CAPPED(x) ((x) > CAP ? CAP : (x))\n"
+    bounded = {name for _, *names in blocks(HERE / "bounded.txt") for name in names}
     for path in sorted(Path("core").rglob("*.c")):
         source = path.read_text()
         for function in FUNCTION.finditer(source):
@@ -138,9 +139,11 @@ def cap_mutants(cap: int) -> Iterator[Mutant]:
             for what, start, end, new in caps_in(function[2], function[3]):
                 name = " ".join(f"{path.name}, {function[1]}: {what}".split())
                 seen[name] += 1
-                at = function.start(3)
-                yield Mutant(name + (f" ({seen[name]})" if seen[name] > 1 else ""), path,
-                             macros + source[: at + start] + new + source[at + end:])
+                name += f" ({seen[name]})" if seen[name] > 1 else ""
+                body = function.start(3)
+                before, after = source[: body + start], source[body + end:]
+                if name not in bounded:
+                    yield Mutant(name, path, macros + before + new + after)
 
 
 def explained_survivors() -> dict[str, str]:

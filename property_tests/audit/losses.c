@@ -28,7 +28,7 @@ static reference define_at(const probe *p, const double *w)
     for (size_t k = 0; k < p->length; k++)
         exact[k] = w[k];
     const pb_defined f = pb_define(gradient, &p->model, exact, &p->z[0], &p->z[1]);
-    reference r = {(double)f.value, (double)f.margin, .from_kink = (double)f.from_kink};
+    reference r = {(double)f.value, (double)f.margin, .from_kink = f.from_kink};
     for (size_t k = 0; k < p->length; k++)
         r.gradient[k] = (double)gradient[k];
     return r;

@@ -98,6 +98,6 @@ pb_defined pb_define(long double *gradient, const pb_model *model, const long do
     for (size_t k = 0; k < form.length; k++)
         gradient[k] = g.slope * gradient[k] + model->sigma * w[k];
     return (pb_defined){g.value + model->sigma * norm2 / 2, u,
-                        active && is(model->g->name, "hinge") ? fabsl(u - 1) : INFINITY,
+                        active && is(model->g->name, "hinge") ? (double)fabsl(u - 1) : INFINITY,
                         active ? (double)sqrtl(length2) : 0};
 }

@@ -8,8 +8,8 @@
 typedef struct {
     long double value;
     long double margin;
-    long double from_kink; /* |margin - 1| for the hinge on an active pair, else infinite */
-    double length;         /* of the margin's gradient on an active pair, else 0 */
+    double from_kink; /* |margin - 1| for the hinge on an active pair, else infinite */
+    double length;    /* of the margin's gradient on an active pair, else 0 */
 } pb_defined;
 
 /* False for a task or surrogate that has no definition here. */

@@ -190,7 +190,8 @@ static double diameter_of(const definition *set, double q, size_t n)
 
 void pb_define_projection(pb_lab *lab, pb_known_projection *known, const pb_set *H)
 {
-    const definition *set = definition_of(H);
+    definition seen = *definition_of(H), *set = &seen;
+    seen.of = H->shape->view == PB_OF_VECTOR ? ENTRIES : seen.of;
     const size_t n = side_of(set, H);
     const double q = set->q > 0 ? set->q : H->size.q;
     long double *v = pb_allocate(lab, 2 * n, sizeof *v), *h = v + n;

@@ -24,7 +24,8 @@ typedef struct {
     double *v, *h;
 } pb_known_projection;
 
-/* For a defined set, of which it reads all but W. */
+/* For a defined set, of which it reads all but W. A set of matrices that is given the view
+ * PB_OF_VECTOR stands for the set of their spectra. */
 void pb_define_projection(pb_lab *lab, pb_known_projection *known, const pb_set *H);
 
 #endif

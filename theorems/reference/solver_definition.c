@@ -69,8 +69,8 @@ pb_interval pb_define_auc(double *pairs, const double *w, const pb_sample *S, co
     return pb_about(wins / *pairs, unsure / *pairs);
 }
 
-long double pb_define_online_step(long double *h, long double *g, double *eta,
-                                  const pb_online *online, const pb_online_step *step)
+double pb_define_online_step(long double *h, long double *g, double *eta, const pb_online *online,
+                             const pb_online_step *step)
 {
     static const pb_task ranking = {.name = "ranking"};
     static const pb_surrogate hinge = {.name = "hinge"};
@@ -78,10 +78,11 @@ long double pb_define_online_step(long double *h, long double *g, double *eta,
     const pb_model model = oam ? (pb_model){&ranking, &hinge, .d = step->B.d} : online->model;
     const size_t length = pb_dimension(&online->model);
     const long double weight = (oam ? step->count : 1.0L) / fmaxl(step->B.n, 1);
-    long double *one = g + length, from_kink = INFINITY;
+    long double *one = g + length;
+    double from_kink = INFINITY;
     memset(g, 0, length * sizeof *g);
     for (const pb_point *z2 = step->B.z; z2 < step->B.z + step->B.n; z2++) {
-        from_kink = fminl(from_kink, pb_define(one, &model, h, step->z, z2).from_kink);
+        from_kink = fmin(from_kink, pb_define(one, &model, h, step->z, z2).from_kink);
         for (size_t k = 0; k < length; k++)
             g[k] += weight * one[k];
     }

@@ -29,8 +29,8 @@ typedef struct {
 
 /* Takes h from h_{t-1} to the point that is then projected. `g` has room for two vectors, and the
  * first receives g_t. Returns the least distance of a margin from the kink, and writes eta_t. */
-long double pb_define_online_step(long double *h, long double *g, double *eta,
-                                  const pb_online *online, const pb_online_step *step);
+double pb_define_online_step(long double *h, long double *g, double *eta, const pb_online *online,
+                             const pb_online_step *step);
 
 /* The one exception: the projection is the core's, which kar.proj.cert and solver.sets hold to its
  * definition. It rounds as the point before it does, so that point's largest entry is returned.

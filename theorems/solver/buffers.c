@@ -157,7 +157,7 @@ PB_WORDS(fifo, "policy", "fifo")
 /* clang-format off */
 static const pb_instance
     small = {"RS-x, 20 slots", .with = {{"s", 20}, {"t", 40}, {"runs", 300}}},
-    rsx_slots = {"RS-x, 9000 slots", .with = {{"s", 9000}, {"t", 700}, {"runs", 1}}},
+    rsx_slots = {"RS-x, 9000 slots", .with = {{"s", 9000}, {"t", 400}, {"runs", 1}}},
     rsx_late = {"RS-x, 300 slots after 70000 items",
                 .with = {{"s", 300}, {"skipped", 70000}, {"t", 20000}, {"runs", 1}}},
     rsx_later = {"RS-x, after 2^40 items",

@@ -2,7 +2,9 @@
 #include <bzlib.h>
 #include <lzma.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 #include "core/numeric/vector.h"
@@ -11,7 +13,7 @@
 
 typedef enum {
     PLAIN,
-    LOOSE, /* entries in falling order, tabs, comments and Windows line ends */
+    LOOSE, /* entries in falling order, underflows, tabs, comments and Windows line ends */
     UTF_16,
     GZIP,
     BZIP2,
@@ -29,11 +31,19 @@ typedef struct {
     size_t n, d, stride, labels;
     double *x; /* [n x d]: what the text says, and then what each scaling should make of that */
     char *text;
-    size_t size;
+    size_t size, underflows;
     pb_dataset *data;
 } file;
 
 /* ---- writing ---- */
+
+static void append(file *f, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    f->size += (size_t)vsprintf(f->text + f->size, format, arguments);
+    va_end(arguments);
+}
 
 /* The labels 0..labels-1 come in blocks, from both ends in turn. */
 static size_t label_of(const file *f, size_t i)
@@ -46,11 +56,11 @@ static size_t label_of(const file *f, size_t i)
 static double write_number(file *f, double x, int decimals, int exponent)
 {
     const long long unit = llround(pow(10, decimals)), digits = llround(x * (double)unit);
-    char plain[ENTRY_BYTES], *end = f->text + f->size;
-    end += sprintf(end, decimals ? "%s%lld.%0*lld" : "%s%lld", digits < 0 ? "-" : "",
-                   llabs(digits) / unit, decimals, llabs(digits) % unit);
-    end += exponent ? sprintf(end, "e%d", exponent) : 0;
-    f->size = (size_t)(end - f->text);
+    char plain[ENTRY_BYTES];
+    append(f, decimals ? "%s%lld.%0*lld" : "%s%lld", digits < 0 ? "-" : "", llabs(digits) / unit,
+           decimals, llabs(digits) % unit);
+    if (exponent != 0)
+        append(f, "e%d", exponent);
     sprintf(plain, "%llde%d", digits, exponent - decimals);
     return strtod(plain, NULL);
 }
@@ -61,18 +71,20 @@ static void write_rows(file *f, bool loose)
     const double variant = pb_get(f->lab, "variant"), zeros = pb_get(f->lab, "zeros");
     const int exponent = (int)pb_get(f->lab, "magnitude");
     for (size_t i = 0; i < f->n; i++) {
-        f->size += (size_t)sprintf(f->text + f->size, "%zu", label_of(f, i));
+        append(f, "%zu%*s", label_of(f, i), loose && i == 0 ? (int)f->d : 0, "");
         for (size_t entry = 0; entry < f->d; entry++) {
             const size_t k = loose ? f->d - 1 - entry : entry;
             const double u = pb_noise(variant, i, k);
-            if (fabs(u) < zeros && i * f->d + k + 1 < f->n * f->d)
+            const bool zero = fabs(u) < zeros && i * f->d + k + 1 < f->n * f->d;
+            if (zero && loose)
+                append(f, "\t%zu:1e-999", (k + 1) * f->stride), f->underflows++;
+            if (zero)
                 continue;
-            f->size +=
-                (size_t)sprintf(f->text + f->size, loose ? "\t%zu:" : " %zu:", (k + 1) * f->stride);
+            append(f, loose ? "\t%zu:" : " %zu:", (k + 1) * f->stride);
             f->x[i * f->d + k] =
                 write_number(f, u + (k % 3 ? 0 : 4), (int)((i + k) % 18), exponent);
         }
-        f->size += (size_t)sprintf(f->text + f->size, loose ? " # 1:2\r\n\r\n" : "\n");
+        append(f, loose ? " # 1:2\r\n\r\n" : "\n");
     }
 }
 
@@ -114,18 +126,28 @@ static void release(void *data)
     pb_dataset_clear(data);
 }
 
-static void read_rows(file *f)
+static pb_status read_rows(file *f, pb_error *error)
 {
-    pb_error error;
     f->data = pb_allocate(f->lab, 1, sizeof *f->data);
     pb_defer(f->lab, release, f->data);
     FILE *memory = fmemopen(f->text, f->size, "r");
-    const pb_status status =
-        memory ? pb_dataset_read(f->data, memory, "the text", &error) : pb_out_of_memory(&error);
-    if (memory)
-        fclose(memory);
-    if (status != PB_OK)
-        pb_give_up(f->lab, error.message);
+    if (!memory)
+        return pb_out_of_memory(error);
+    const pb_status status = pb_dataset_read(f->data, memory, "text", error);
+    fclose(memory);
+    return status;
+}
+
+/* A bad last line must be refused, by its number. */
+static void compare_refusal(file *f)
+{
+    char start[ENTRY_BYTES];
+    pb_error error = {0};
+    append(f, "1 x");
+    const size_t length = (size_t)sprintf(start, "text:%zu:", f->n + 1);
+    pb_agree(f->lab, "read",
+             read_rows(f, &error) == PB_OK || strncmp(error.message, start, length) != 0, 0,
+             f->n + 1);
 }
 
 /* A NaN in x stands for any number. */
@@ -205,22 +227,28 @@ static void measure(pb_lab *lab)
     const form as = (form)pb_choice(lab, "form");
     file f = {lab, pb_count(lab, "n"), pb_count(lab, "d"), pb_count(lab, "gap") + 1,
               .labels = (size_t)fmin(pb_get(lab, "labels"), pb_get(lab, "n"))};
-    const double written = (double)(f.n * f.d) * (1 - pb_get(lab, "zeros")) + (double)f.n / 2;
+    const double written =
+        (double)(f.n * f.d) * (as == LOOSE ? 1 : 1 - pb_get(lab, "zeros")) + (double)f.n / 2;
     pb_spend(lab, (as > UTF_16 ? 4e5 : 1e5) + written * (as > UTF_16 ? 3000 : 800) +
                       80 * (double)(f.n * f.d * f.stride));
     f.x = pb_vector(lab, f.n * f.d);
-    f.text = pb_allocate(lab, f.n * (f.d + 1), ENTRY_BYTES);
+    f.text = pb_allocate(lab, (f.n + 1) * (f.d + 1), ENTRY_BYTES);
     write_rows(&f, as == LOOSE);
     if (as > LOOSE)
         encode(&f, as);
-    read_rows(&f);
-    if (f.data->n != f.n || f.data->d != f.d * f.stride) {
+    pb_error error;
+    if (read_rows(&f, &error) != PB_OK)
+        pb_give_up(lab, error.message);
+    if (f.data->n != f.n || f.data->d != f.d * f.stride ||
+        f.data->notes.underflows != f.underflows) {
         pb_agree(lab, "read", 1, 0, f.data->n);
         return;
     }
     compare_entries(&f, "read", 0);
     compare_classes(&f);
     compare_scaling(&f, pb_choice(lab, "scale") ? PB_SCALE_STANDARDIZE : PB_SCALE_UNIT);
+    if (as == PLAIN)
+        compare_refusal(&f);
 }
 
 static const char *const scalings[] = {"unit", "standardize", NULL};
@@ -231,7 +259,8 @@ static const pb_measure prepared = {
                PB_SIZED_FIELD(PB_COUNT, "labels", "the number of labels, at most", 2, 4, 20),
                {"form", "how the text is written", PB_WORD, .words = forms},
                {"scale", "how the rows are scaled", PB_WORD, .words = scalings}},
-    .quantities = {{"read", "the error of a row that is read, or 1 if n or d is wrong"},
+    .quantities = {{"read",
+                    "the error of a row that is read, or 1 if a count or a refusal is wrong"},
                    {"scaled", "the error of a row that is scaled"},
                    {"classes", "the error of the number of labels, or 1 for a wrong class"},
                    {"at", "the row of the first error, from 1"}},
@@ -252,8 +281,8 @@ static const pb_instance
             .with = {{"n", 70001}, {"d", 1}, {"labels", 70001}}},
     binary = {"140000 sparse rows, sorted in two classes", NULL,
               .with = {{"n", 140001}, {"d", 1}, {"gap", 2}, {"zeros", 0.9}, {"labels", 2}}},
-    wide = {"70000 nonzeros in a row, in falling order", loose,
-            .with = {{"n", 2}, {"d", 70001}, {"gap", 16}, {"labels", 2}}},
+    wide = {"67000 nonzeros in a row, in falling order", loose,
+            .with = {{"n", 2}, {"d", 70001}, {"gap", 16}, {"zeros", 0.04}, {"labels", 2}}},
     columns = {"70000 columns in UTF-16, standardized", wide_text,
                .with = {{"n", 3}, {"d", 4200}, {"gap", 16}, {"zeros", 0.3}, {"labels", 3},
                         {"magnitude", 8}}},

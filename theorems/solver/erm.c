@@ -4,7 +4,7 @@
 #include "theorems/reference/solver_definition.h"
 #include "theorems/solver/blocks.h"
 
-#define TOLERANCE 1e-6
+#define TOLERANCE 1e-8
 
 static const pb_measure minimised;
 
@@ -78,7 +78,7 @@ static const pb_measure minimised = {
                    {"convex", "1 if the loss is convex"},
                    {"smooth", "1 if it has no kink"},
                    {"used", "the passes that were taken"},
-                   {"short", "by how much the gap exceeds 1e-6 of H at the start"},
+                   {"short", "by how much the gap exceeds 1e-8 of H at the start"},
                    {"at", "the number of rows, or of passes, at the first error"}},
     .run = measure_minimiser,
 };
@@ -92,10 +92,10 @@ static const pb_instance
               .with = {{"n", 300}, {"distinct", 20}, {"d", 100}, {"R", 1}, {"lambda", 0.1},
                        {"passes", 100}}},
     counted = {"one pass over 4200 counted rows", counts, "auc", "hinge",
-               .with = {{"n", 4200}, {"distinct", 65}, {"d", 3}, {"R", 10}, {"lambda", 0.01},
+               .with = {{"n", 4200}, {"distinct", 129}, {"d", 3}, {"R", 10}, {"lambda", 0.01},
                         {"passes", 1}}},
-    kinked = {"the hinge, over thousands of passes", NULL, "ranking", "hinge",
-              .with = {{"n", 24}, {"distinct", 24}, {"d", 17}, {"R", 1}, {"lambda", 1e-5},
+    kinked = {"a metric with the hinge, over a thousand passes", NULL, "metric", "hinge",
+              .with = {{"n", 40}, {"distinct", 40}, {"d", 9}, {"R", 1}, {"lambda", 1e-5},
                        {"passes", 20000}}},
     wide_kink = {"the hinge, on 1100 features", NULL, "auc-signed", "hinge",
                  .with = {{"n", 9}, {"distinct", 9}, {"d", 1100}, {"R", 1}, {"lambda", 1e-3},

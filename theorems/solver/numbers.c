@@ -40,9 +40,15 @@ static void compare_entries(pb_lab *lab, const double *v, double a, const double
     pb_agree(lab, "entries", error, pb_rounding((double)d, 4), d);
 }
 
-static void compare_vectors(pb_lab *lab, double *v, const double *x, const double *y, size_t d)
+static void compare_vectors(pb_lab *lab, double *v, const double *x, const pb_point *sparse)
 {
+    const double *y = sparse->value;
+    const size_t d = sparse->count;
     compare_sums(lab, x, y, d);
+    pb_agree(lab, "sums",
+             fabs(pb_point_dot(x, sparse) - pb_dot(x, y, d)) +
+                 fabs(pb_point_dot(x, &(pb_point){y, NULL, d}) - pb_dot(x, y, d)),
+             4 * pb_rounding((double)d, (double)d), d);
     v[d] = 7;
     pb_copy(v, x, d);
     compare_entries(lab, v, 1, x, 0, y, d);
@@ -52,6 +58,10 @@ static void compare_vectors(pb_lab *lab, double *v, const double *x, const doubl
     compare_entries(lab, v, 0.7, x, -0.21, y, d);
     pb_zero(v, d);
     compare_entries(lab, v, 0, x, 0, y, d);
+    pb_point_add(v, 0.3, &(pb_point){x, NULL, d});
+    pb_point_add(v, -0.7, sparse);
+    compare_entries(lab, v, 0.3, x, -0.7, y, d);
+    pb_zero(v, d);
     v[d - 1] = 1e200; /* its square overflows */
     pb_normalize(v, d);
     v[d - 1] -= 1;
@@ -112,12 +122,14 @@ static void measure(pb_lab *lab)
     pb_spend(lab, 500 * (double)d + 3e4 * log2(1 + (double)far));
     const double variant = pb_get(lab, "variant");
     double *x = pb_vector(lab, d), *y = pb_vector(lab, d), *v = pb_vector(lab, d + 1);
+    uint32_t *index = pb_allocate(lab, d, sizeof *index);
     for (size_t k = 0; k < d; k++) {
+        index[k] = (uint32_t)k;
         x[k] = pb_noise(variant, 0, k);
         y[k] = pb_noise(variant, 1, k);
     }
     for (size_t size = 1; size <= d; size = pb_next_size(size, d))
-        compare_vectors(lab, v, x, y, size);
+        compare_vectors(lab, v, x, &(pb_point){y, index, size});
     for (size_t size = 1; size <= far; size = pb_next_size(size, far)) {
         compare_steps(lab, size);
         compare_losses(lab, size);

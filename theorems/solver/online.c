@@ -45,7 +45,7 @@ static void compare_step(replay *r, const pb_online_step *step, double R)
     const bool oam = r->defined.algorithm == PB_OAM;
     const size_t wide = pb_dimension(&r->learner->online.model);
     double eta, allowed = 0;
-    const long double from_kink = pb_define_online_step(r->h, r->g, &eta, &r->defined, step);
+    const double from_kink = pb_define_online_step(r->h, r->g, &eta, &r->defined, step);
     if (R > 0 && from_kink <= pb_rounding(1 + R * rows->kappa, (double)rows->length))
         return;
     const double weight = oam ? (double)step->count : 1,
@@ -148,7 +148,8 @@ static void open_learner(replay *r, size_t s)
         (pb_algorithm)pb_choice(lab, "algorithm"), rows->model, pb_set_for(lab, rows, length),
         pb_get(lab, "eta") / pow(rows->kappa, 2),  policy,      .s = s < n ? s : PB_UNBOUNDED};
     pb_online online = r->defined;
-    online.model.d = online.H.shape->body == &pb_simplex ? rows->wide.d : 0;
+    online.model.d =
+        online.H.shape->body == &pb_simplex || pb_choice(lab, "width") == 0 ? rows->wide.d : 0;
     if (online.algorithm == PB_OAM) /* it is given them, and must not read them */
         r->defined.model =
             (pb_model){rows->model.task, pb_surrogate_named("hinge"), 0, rows->model.d};

@@ -6,7 +6,7 @@
 #include "theorems/solver/blocks.h"
 
 enum {
-    MOST_LABELS = 10000 /* in a risk of distinct rows */
+    MOST_ROWS = 5000 /* in a second risk, pair by pair or of rows that all differ */
 };
 
 /* The last distinct row against the first few, and against all n for kappa. */
@@ -56,6 +56,15 @@ static void compare_risk(pb_lab *lab, pb_blocks *p)
     const pb_minorant defined = pb_define_objective(p->gradient, &p->defined, p->exact, 0);
     pb_agree(lab, "risk", risk_of(lab, &p->H.model, p->w, &p->H.S) - defined.value,
              pb_blocks_rounding(p), p->H.S.n);
+    /* A task that the core does not know, as a user's is, gets no shortcut. */
+    const pb_task unknown = *p->H.model.task;
+    pb_model model = p->H.model;
+    model.task = &unknown;
+    if (!cheap || n > MOST_ROWS)
+        return;
+    pb_spend(lab, pb_core_pass_cost(p));
+    pb_agree(lab, "risk", risk_of(lab, &model, p->w, &p->H.S) - defined.value,
+             pb_blocks_rounding(p), p->H.S.n);
 }
 
 static double auc_of(pb_lab *lab, const double *w, const pb_sample *S)
@@ -84,7 +93,7 @@ static void compare_distinct_rows(pb_lab *lab, const pb_blocks *p)
 {
     const size_t n = p->H.S.n, r = n / 3;
     const pb_model model = {pb_task_named("ranking"), p->H.model.g, .d = 1};
-    const bool summed = n <= MOST_LABELS;
+    const bool summed = n <= MOST_ROWS;
     pb_spend(lab, (double)n * (summed ? 4000 : 20));
     pb_point *z = pb_allocate(lab, n, sizeof *z);
     double *x = pb_vector(lab, n), w = pb_get(lab, "R") / (double)n;

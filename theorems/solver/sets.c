@@ -59,7 +59,13 @@ static void measure(pb_lab *lab)
     for (size_t k = 0; pb_shape_at(k); k++) {
         const pb_shape *shape = pb_shape_at(k);
         const size_t own = shape->body->reads_q ? 1 : shape->view == PB_OF_VECTOR ? 0 : 2;
-        if ((family != own && family != 3 + k) || !pb_set_is_defined(&(pb_set){shape}))
+        /* No matrix that can be decomposed in time has a long spectrum. */
+        const pb_shape spectra = {shape->name, .view = PB_OF_VECTOR, shape->body};
+        if (family == 0 && shape->view == PB_OF_EIGENVALUES)
+            shape = &spectra;
+        else if (family != own && family != 3 + k)
+            continue;
+        if (!pb_set_is_defined(&(pb_set){shape}))
             continue;
         if (pb_get(lab, "at") == 0)
             pb_put_exact(lab, "position", (double)k);
