@@ -18,7 +18,7 @@ from zlib import crc32
 from mutations import Mutant, cap_mutants, explained_survivors, known_faults, mechanical_mutants
 
 LEAST_SHARE = 0.95  # of the mechanical mutants, and of the caps
-SECONDS = {"recent": 20, "verify": 180, "tests": 60}
+SECONDS = {"recent": 15, "verify": 90, "tests": 60}
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Laboratory:
             recent = [claim for claim, _ in self.recent[mutant.path].copy().most_common(4)]
             return (
                 self.verify(mutant, folder, recent or ["lei.K", "lei.alg1"], "recent")
-                or (None if self.patterns else self.verify(mutant, folder, ["solver.*"], "recent"))
+                or self.verify(mutant, folder, ["solver.*"], "recent")
                 or self.verify(mutant, folder, self.patterns, "verify")
                 or (self.test(mutant, folder) if with_tests else None)
                 or Fate("survived")

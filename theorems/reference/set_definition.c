@@ -140,9 +140,9 @@ pb_set_facts pb_define_set(pb_lab *lab, const pb_set *H, const double *v)
 /* h is the projection of v if it is on the boundary and v - h is normal there: for some lambda > 0,
  * v - h is lambda times a subgradient of |h|_q, and may fall below that where h = 0 is a bound. */
 static void choose_numbers(long double *v, long double *h, const definition *set, double q,
-                           const double *x, size_t n)
+                           const pb_known_projection *known, size_t n)
 {
-    const double lambda = 0.25;
+    const double lambda = known->lambda, *x = known->x;
     for (size_t k = 0; k < n; k++) {
         const double size = fabs(x[k]);
         v[k] = h[k] = x[k];
@@ -195,7 +195,7 @@ void pb_define_projection(pb_lab *lab, pb_known_projection *known, const pb_set 
     const size_t n = side_of(set, H);
     const double q = set->q > 0 ? set->q : H->size.q;
     long double *v = pb_allocate(lab, 2 * n, sizeof *v), *h = v + n;
-    choose_numbers(v, h, set, q, known->x, n);
+    choose_numbers(v, h, set, q, known, n);
     lift(known->v, v, n, set);
     lift(known->h, h, n, set);
     for (size_t k = 0; set->of == SPECTRUM && k < n * n; k++) /* no symmetric matrix sees this */

@@ -15,13 +15,14 @@ typedef struct {
 bool pb_set_is_defined(const pb_set *H);
 pb_set_facts pb_define_set(pb_lab *lab, const pb_set *H, const double *v);
 
-/* A projection built from its answer. The last three members are the caller's vectors. */
+/* A projection built from its answer. The first two members are given, and v and h are the caller's
+ * vectors. */
 typedef struct {
-    double W;        /* the radius that makes h the projection of v */
-    double support;  /* at v; infinite for a cone */
-    double diameter; /* likewise */
-    const double *x; /* [n]: any numbers in [-1, 1], one for each that the set looks at */
+    const double *x; /* any numbers in [-1, 1], one for each that the set looks at */
+    double lambda;   /* in (0, 1): the multiplier of the constraint */
     double *v, *h;
+    double W;                 /* the radius that makes h the projection of v */
+    double support, diameter; /* at v; both are infinite for a cone */
 } pb_known_projection;
 
 /* For a defined set, of which it reads all but W. A set of matrices that is given the view

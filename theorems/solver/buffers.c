@@ -169,6 +169,8 @@ static const pb_instance
     rs_slots = {"RS, 140000 slots", rs, .with = {{"s", 140001}, {"t", 70000}, {"runs", 2}}},
     rs_long = {"RS, 2000 slots and a million items", rs,
                .with = {{"s", 2000}, {"t", 1000000}, {"runs", 1}}},
+    rs_late = {"RS, after 2^40 items", rs,
+               .with = {{"s", 2000}, {"skipped", 0x1p40}, {"t", 100000}, {"runs", 1}}},
     fifo_slots = {"FIFO, 70000 slots", fifo, .with = {{"s", 70001}, {"t", 100000}, {"runs", 1}}},
     fifo_late = {"FIFO, across item 2^32", fifo,
                  .with = {{"s", 300}, {"skipped", 0x1p32 - 600}, {"t", 400}, {"runs", 1}}};
@@ -188,7 +190,7 @@ PB_CLAIM(solver_buffers) = {
     .lines = {PB_AGREES("conduct"), PB_AGREES("overflow"), PB_AGREES("items"), PB_AGREES("places"),
               PB_AGREES("joint"), PB_AGREES("renewed")},
     .instances = {&small, &rsx_slots, &rsx_late, &rsx_later, &rsx2_slots, &rsx2_long, &rs_small,
-                  &rs_slots, &rs_long, &fifo_slots, &fifo_late},
+                  &rs_slots, &rs_long, &rs_late, &fifo_slots, &fifo_late},
     .controls = {{"a clock that stops at s + 256", &rs_small, "renewed",
                   .subject = &pb_8_bit_clock},
                  {"a slot that is never filled", &small, "conduct", .subject = &pb_short_fill},

@@ -23,7 +23,8 @@ typedef enum {
 static const char *const forms[] = {"plain", "loose", "utf-16", "gzip", "bzip2", "xz", NULL};
 
 enum {
-    ENTRY_BYTES = 48 /* at most, and as many for the rest of a row */
+    ENTRY_BYTES = 48, /* at most, and as many for the rest of a row */
+    PADDING = 512     /* zero bytes after a gzip stream, as a tape leaves them */
 };
 
 typedef struct {
@@ -65,7 +66,8 @@ static double write_number(file *f, double x, int decimals, int exponent)
     return strtod(plain, NULL);
 }
 
-/* Every third column is far from centred. The last entry is always written, which fixes d. */
+/* Every third column is far from centred, and the last of several is 0 until the last rows. The
+ * last entry is always written, which fixes d. */
 static void write_rows(file *f, bool loose)
 {
     const double variant = pb_get(f->lab, "variant"), zeros = pb_get(f->lab, "zeros");
@@ -75,7 +77,8 @@ static void write_rows(file *f, bool loose)
         for (size_t entry = 0; entry < f->d; entry++) {
             const size_t k = loose ? f->d - 1 - entry : entry;
             const double u = pb_noise(variant, i, k);
-            const bool zero = fabs(u) < zeros && i * f->d + k + 1 < f->n * f->d;
+            const bool late = k + 1 == f->d && f->d > 1 && i + 1 + f->n / 64 < f->n;
+            const bool zero = late || (fabs(u) < zeros && i * f->d + k + 1 < f->n * f->d);
             if (zero && loose)
                 append(f, "\t%zu:1e-999", (k + 1) * f->stride), f->underflows++;
             if (zero)
@@ -100,7 +103,7 @@ static size_t gzip(uint8_t *to, size_t room, uint8_t *from, size_t size)
 
 static void encode(file *f, form as)
 {
-    unsigned room = 2 * (unsigned)f->size + 1000;
+    unsigned room = 2 * (unsigned)f->size + 2 * PADDING;
     uint8_t *from = (uint8_t *)f->text, *to = pb_allocate(f->lab, room, 1);
     size_t size = 0;
     for (; as == UTF_16 && size < 2 * f->size; size += 2)
@@ -116,7 +119,7 @@ static void encode(file *f, form as)
     if (size == 0)
         pb_give_up(f->lab, "out of memory");
     f->text = (char *)to;
-    f->size = size;
+    f->size = size + (as == GZIP ? PADDING : 0);
 }
 
 /* ---- reading ---- */
@@ -278,13 +281,13 @@ PB_WORDS(xzipped, "form", "xz")
 static const pb_instance
     small = {"300 rows, standardized", standard, .with = {{"n", 300}, {"d", 3}, {"labels", 7}}},
     tall = {"70000 rows and labels, standardized", standard,
-            .with = {{"n", 70001}, {"d", 1}, {"labels", 70001}}},
+            .with = {{"n", 70001}, {"d", 2}, {"labels", 70001}}},
     binary = {"140000 sparse rows, sorted in two classes", NULL,
               .with = {{"n", 140001}, {"d", 1}, {"gap", 2}, {"zeros", 0.9}, {"labels", 2}}},
     wide = {"67000 nonzeros in a row, in falling order", loose,
             .with = {{"n", 2}, {"d", 70001}, {"gap", 16}, {"zeros", 0.04}, {"labels", 2}}},
-    columns = {"70000 columns in UTF-16, standardized", wide_text,
-               .with = {{"n", 3}, {"d", 4200}, {"gap", 16}, {"zeros", 0.3}, {"labels", 3},
+    columns = {"140000 columns in UTF-16, standardized", wide_text,
+               .with = {{"n", 3}, {"d", 4200}, {"gap", 33}, {"zeros", 0.3}, {"labels", 3},
                         {"magnitude", 8}}},
     of_gzip = {"gzip", gzipped, .with = {{"n", 3}, {"d", 4200}, {"labels", 2}, {"magnitude", -8}}},
     of_bzip2 = {"bzip2", bzipped, .with = {{"n", 40}, {"d", 300}, {"labels", 10}}},

@@ -30,8 +30,9 @@ static void compare_set(pb_lab *lab, const pb_shape *shape, size_t n)
     const double variant = pb_get(lab, "variant"), size = 2 * sqrt((double)numbers);
     double *x = pb_vector(lab, numbers);
     for (size_t k = 0; k < numbers; k++)
-        x[k] = k + 1 < numbers ? 0.9 * pb_noise(variant, n, k) : 1;
-    pb_known_projection known = {.x = x, pb_vector(lab, dimension), pb_vector(lab, dimension)};
+        x[k] = k + 1 < numbers ? 0.999 * pb_noise(variant, n, k) : 1;
+    pb_known_projection known = {x, pb_get(lab, "lambda"), pb_vector(lab, dimension),
+                                 pb_vector(lab, dimension)};
     pb_define_projection(lab, &known, &H);
     H = pb_set_in(lab, shape, dimension, (pb_size){known.W, H.size.q});
     const double operations = 256 + 8 * (double)dimension;
@@ -90,6 +91,8 @@ static const pb_measure projected = {
                {"sizes", "d alone, or also both sides of each power of two below it", PB_WORD,
                 .words = sizes},
                {"q", "the exponent of the set lq", PB_REAL, PB_POSITIVE, .from = 1, .to = 12},
+               {"lambda", "how far outside the point lies: the multiplier of the constraint",
+                PB_REAL, PB_PROBABILITY, .from = 0.01, .to = 0.99},
                PB_VARIANT_FIELD},
     .quantities = {{"outside", "how far the projection of a point outside is from the known one"},
                    {"inside", "how far a point inside is moved"},
@@ -110,15 +113,20 @@ PB_WORDS(cone, "set", "psd")
 
 /* clang-format off */
 static const pb_instance
-    vectors = {"vectors of up to 4200", all_vectors, .with = {{"d", 4200}, {"q", 2}}},
-    long_vectors = {"vectors of 70000", .with = {{"d", 70001}, {"q", 2}}},
-    q_norms = {"the 1.5-norm, up to 130", all_q_norms, .with = {{"d", 130}, {"q", 1.5}}},
-    long_q_norm = {"the 3-norm, of 4200", one_q_norm, .with = {{"d", 4200}, {"q", 3}}},
-    sides = {"matrices of up to 33 x 33", all_matrices, .with = {{"d", 33}, {"q", 2}}},
-    large = {"matrices of 70 x 70", matrices, .with = {{"d", 70}, {"q", 2}}},
-    long_columns = {"the columns of 300 x 300", columns, .with = {{"d", 300}, {"q", 2}}},
-    small_cone = {"the cone of 9 x 9", cone, .with = {{"d", 9}, {"q", 2}}},
-    large_cone = {"the cone of 260 x 260", cone, .with = {{"d", 260}, {"q", 2}}};
+    vectors = {"vectors of up to 4200", all_vectors,
+               .with = {{"d", 4200}, {"q", 2}, {"lambda", 0.25}}},
+    long_vectors = {"vectors of 70000", .with = {{"d", 70001}, {"q", 2}, {"lambda", 0.99}}},
+    q_norms = {"the 1.5-norm, up to 130", all_q_norms,
+               .with = {{"d", 130}, {"q", 1.5}, {"lambda", 0.25}}},
+    long_q_norm = {"the 3-norm, of 4200", one_q_norm,
+                   .with = {{"d", 4200}, {"q", 3}, {"lambda", 0.25}}},
+    sides = {"matrices of up to 33 x 33", all_matrices,
+             .with = {{"d", 33}, {"q", 2}, {"lambda", 0.25}}},
+    large = {"matrices of 70 x 70", matrices, .with = {{"d", 70}, {"q", 2}, {"lambda", 0.25}}},
+    long_columns = {"the columns of 300 x 300", columns,
+                    .with = {{"d", 300}, {"q", 2}, {"lambda", 0.25}}},
+    small_cone = {"the cone of 9 x 9", cone, .with = {{"d", 9}, {"q", 2}, {"lambda", 0.25}}},
+    large_cone = {"the cone of 260 x 260", cone, .with = {{"d", 260}, {"q", 2}, {"lambda", 0.25}}};
 /* clang-format on */
 
 PB_CLAIM(solver_sets) = {
@@ -130,7 +138,8 @@ PB_CLAIM(solver_sets) = {
     .provenance = PB_DERIVED,
     .kind = PB_POINTWISE,
     .measure = &projected,
-    .hypotheses = {{"a convex ball", "q >= 1 && q <= 100"}},
+    .hypotheses = {{"a convex ball", "q >= 1 && q <= 100"},
+                   {"a radius within double precision", "lambda >= 1e-6 && lambda <= 0.999"}},
     .lines = {PB_AGREES("outside"), PB_AGREES("inside"), PB_AGREES("support"),
               PB_AGREES("diameter")},
     .instances = {&vectors, &long_vectors, &q_norms, &long_q_norm, &sides, &large, &long_columns,

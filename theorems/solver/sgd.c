@@ -54,15 +54,15 @@ static void step(void *context, size_t t, const double *w, pb_pair pair)
     const pb_rows *rows = &r->rows;
     if (r->diverged)
         return;
-    const pb_pair listed = r->sgd.pairs[r->t++];
-    pb_agree(r->lab, "steps", t != r->t || pair.i != listed.i || pair.j != listed.j, 0, r->t);
+    const pb_pair due = r->sgd.pairs[r->t++];
+    pb_agree(r->lab, "steps", t != r->t || pair.i != due.i || pair.j != due.j, 0, r->t);
     pb_agree(r->lab, "step", pb_apart(rows, r->w, w, 0), r->allowed, r->t);
     const double R = pb_gather(r->w, rows, w);
     r->R = fmax(r->R, R);
     r->diverged = !(R * rows->kappa <= 100);
     const long double eta = pb_define_step_size(&r->sgd.schedule, r->t), index = r->t;
-    const pb_defined f = pb_define(r->gradient, &rows->model, r->w, &rows->dense.z[listed.i],
-                                   &rows->dense.z[listed.j]);
+    const pb_defined f =
+        pb_define(r->gradient, &rows->model, r->w, &rows->dense.z[due.i], &rows->dense.z[due.j]);
     r->weight[0] += eta;
     r->weight[1] += index;
     for (size_t k = 0; k < rows->length; k++) {
@@ -182,6 +182,7 @@ static const pb_measure replayed = {
 };
 
 PB_WORDS(root, "schedule", "sqrt")
+PB_WORDS(listed, "schedule", "listed")
 PB_WORDS(inverse, "schedule", "strongly-convex")
 PB_WORDS(pl_in_l1, "schedule", "pl", "set", "l1")
 PB_WORDS(listed_in_psd, "schedule", "listed", "set", "psd")
@@ -191,13 +192,14 @@ PB_WORDS(root_in_simplex, "schedule", "sqrt", "set", "simplex")
 static const pb_instance
     small = {"300 steps on 100 features, in a ball", root, "auc", "logistic",
              .with = {{"n", 40}, {"d", 100}, {"t", 300}, {"eta", 2}, {"W", 0.5}}},
-    long_run = {"70000 steps on 70000 rows, in a ball", root, "auc-signed", "huber",
-                .with = {{"n", 70001}, {"d", 2}, {"t", 70001}, {"eta", 2}, {"W", 0.25}}},
+    long_run = {"70000 steps on 70000 rows, listed, in a ball", listed, "auc-signed", "huber",
+                .with = {{"n", 70001}, {"d", 2}, {"t", 70001}, {"eta", 0.5}, {"W", 0.25}}},
     long_sparse = {"70000 steps on tiny sparse rows, with a ridge", inverse, "ranking", "hinge",
                    .with = {{"n", 300}, {"d", 3}, {"gap", 2}, {"zeros", 0.3}, {"magnitude", -6},
                             {"t", 70001}, {"eta", 10}, {"ridge", 0.1}}},
-    dense = {"70000 dense features, from a start", NULL, "auc-signed", "squared-hinge",
-             .with = {{"n", 5}, {"d", 70001}, {"t", 9}, {"eta", 0.5}, {"ridge", 0.1}, {"start", 1}}},
+    dense = {"70000 dense features, from a start, in a ball", NULL, "auc-signed", "squared-hinge",
+             .with = {{"n", 5}, {"d", 70001}, {"t", 9}, {"eta", 0.5}, {"ridge", 0.1},
+                      {"start", 1}, {"W", 0.1}}},
     wide = {"500 nonzeros among 70000 features", NULL, "ranking", "sigmoid",
             .with = {{"n", 33}, {"d", 1025}, {"gap", 68}, {"zeros", 0.5}, {"t", 65}, {"eta", 1}}},
     wide_ball = {"wide sparse rows, in a ball", root, "auc", "exponential",
