@@ -14,11 +14,14 @@ format: ## rewrite the C files in the project's format
 
 LINTED := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 STRICT = $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only
+# In later versions of clang these two object to a constant of an enum beside a double, and to a
+# double as a truth value. gcc checks the conversions that lose something.
+CLANG_STRICT = $(STRICT) -Wno-enum-float-conversion -Wno-float-conversion
 
 $(BUILD)/lint/%.ok: %.c .clang-tidy | $(GENERATED)/claims.def $(GENERATED)/problems.def packages
 	@mkdir -p $(@D)
 	@gcc $(STRICT) -MMD -MP -MT $@ -MF $(@:.ok=.d) $<
-	@clang $(STRICT) $<
+	@clang $(CLANG_STRICT) $<
 	@clang-tidy --quiet $< -- $(LANGUAGE) > $@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
