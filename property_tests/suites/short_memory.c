@@ -31,13 +31,16 @@ Test(short_memory, a_thread_that_cannot_start_is_no_violation)
                   3);
 }
 
-/* Fails allocation number $FAIL alone, and leaves the count of them all in the file `count`. */
+/* Fails allocation number $FAIL alone, and leaves the count of them all in the file `count`. Those
+ * after `exit` are gcov's, and are spared. */
 static const char failing_malloc[] =
-    "#include <errno.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+    "#include <dlfcn.h>\n#include <errno.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
     "void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, "
     "size_t);\n"
-    "static long count;\n"
-    "static int fails(void) { return ++count == atol(getenv(\"FAIL\")) && (errno = ENOMEM); }\n"
+    "static long count, over;\n"
+    "static int fails(void) { return !over && ++count == atol(getenv(\"FAIL\")) && (errno = "
+    "ENOMEM); }\n"
+    "void exit(int n) { over = 1; ((void (*)(int))dlsym(RTLD_NEXT, \"exit\"))(n); abort(); }\n"
     "void *malloc(size_t n) { return fails() ? 0 : __libc_malloc(n); }\n"
     "void *calloc(size_t m, size_t n) { return fails() ? 0 : __libc_calloc(m, n); }\n"
     "void *realloc(void *p, size_t n) { return fails() ? 0 : __libc_realloc(p, n); }\n"
@@ -59,7 +62,7 @@ Test(short_memory, no_command_goes_on_without_an_allocation)
     };
     skip_if_sanitized();
     write_file("failing.c", failing_malloc);
-    expect_status(shell("${CC:-cc} -shared -fPIC failing.c -o failing.so"), 0);
+    expect_status(shell("${CC:-cc} -D_GNU_SOURCE -shared -fPIC failing.c -ldl -o failing.so"), 0);
     for (size_t k = 0; k < PB_LENGTH(commands); k++)
         expect_status(shell("run() {\n"
                             "  rm -rf o; FAIL=$1 LD_PRELOAD=./failing.so pairbound %s --json "
