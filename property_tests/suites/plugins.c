@@ -130,6 +130,13 @@ Test(plugins, a_claim_on_a_measure_of_ours_is_certified)
     cr_expect(json_is_true(at(r.json, "claims.0.counterexample.certified")));
 }
 
+Test(plugins, a_number_that_is_read_as_a_point_is_an_error)
+{
+    const ran r = with_plugin("/the first example/s/PB_POINT/PB_REAL/; s/{&parabola}/{0}/",
+                              "verify my.cocoercive --bound rhs --json");
+    expect_text(text_at(r.json, "claims.0.reason"), "asks for points");
+}
+
 Test(plugins, a_measure_that_exits_is_no_pass)
 {
     const ran r = with_plugin("1i #include <stdlib.h>\ns/pb_admit(lab)/exit(0)/",

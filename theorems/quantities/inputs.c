@@ -41,7 +41,7 @@ const double *pb_weights(pb_lab *lab, const char *name)
 pb_sample pb_points(pb_lab *lab, const char *name)
 {
     const pb_entry *points = pb_case_find(lab->c, name);
-    if (!points)
+    if (!points || points->columns < 2)
         pb_give_up(lab, "the measure asks for points that are not among its fields");
     pb_point *z = pb_allocate(lab, points->rows, sizeof *z);
     for (size_t i = 0; i < points->rows; i++)
