@@ -65,13 +65,14 @@ static void print_lines(const pb_claim *claim)
 static void print_claim(const pb_claim *claim, const json_t *record)
 {
     static const char *const provenances[] = {"as printed",
-                                              "reconstructed, so the paper may word it differently",
+                                              "reconstructed by us, so the paper may say otherwise",
                                               "derived here, and not the authors' statement"};
     printf("%s: ", claim->id);
     pb_write_wrapped(stdout, claim->title, strlen(claim->id) + 2, 2);
     pb_write_wrapped(stdout, pb_json_get_text(record, "source"), 0, 2);
-    printf("Kind: %s. Expected: %s. Provenance: %s.\n", pb_json_get_text(record, "kind"),
-           pb_json_get_text(record, "expected"), provenances[claim->provenance]);
+    printf("Kind: %s. Expected: %s%s%s.\nProvenance: %s.\n", pb_json_get_text(record, "kind"),
+           pb_json_get_text(record, "expected"), claim->erratum ? ", as " : "",
+           claim->erratum ? pb_kind_of_erratum(record) : "", provenances[claim->provenance]);
     print_paragraph("Statement", claim->statement);
     print_lines(claim);
     print_entries("Hypotheses", json_object_get(record, "hypotheses"), "", "formula");

@@ -19,8 +19,28 @@ static void print_table(const json_t *claims)
                pb_json_get_text(claim, "kind"), pb_json_get_text(claim, "expected"),
                pb_json_get_text(claim, "provenance"));
         pb_write_plain(stdout, pb_json_get_text(claim, "title"));
+        if (pb_json_is(claim, "expected", "violated"))
+            printf(" (%s)", pb_kind_of_erratum(claim));
         putchar('\n');
     }
+}
+
+static size_t count_of(const json_t *claims, const char *provenance)
+{
+    size_t k, count = 0;
+    const json_t *claim;
+    json_array_foreach (claims, k, claim)
+        count += pb_json_is(claim, "provenance", provenance);
+    return count;
+}
+
+/* On standard error, so that every line of the output is a row of the table. */
+static void print_counts(const json_t *claims)
+{
+    fflush(stdout);
+    fprintf(stderr, "%zu printed, %zu reconstructed and %zu derived.\n",
+            count_of(claims, "printed"), count_of(claims, "reconstructed"),
+            count_of(claims, "derived"));
 }
 
 static pb_exit list(const pb_arguments *args)
@@ -32,8 +52,10 @@ static pb_exit list(const pb_arguments *args)
             claims,
             (pb_flag_given(args, "full") ? pb_claim_record : pb_claim_summary)(chosen.claim[k]));
     pb_json_put(document, "claims", claims);
-    if (!pb_print_json(args, document))
+    if (!pb_print_json(args, document)) {
         print_table(claims);
+        print_counts(claims);
+    }
     json_decref(document);
     return PB_EXIT_OK;
 }

@@ -11,6 +11,11 @@ json_t *pb_claim_summary(const pb_claim *claim)
                      provenances[claim->provenance]);
 }
 
+const char *pb_kind_of_erratum(const json_t *summary)
+{
+    return pb_json_is(summary, "provenance", "printed") ? "a printed slip" : "a reading of ours";
+}
+
 const char *pb_control_kind(const pb_control *control)
 {
     return control->subject ? "code" : control->waive ? "hypothesis" : "formula";

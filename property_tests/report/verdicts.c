@@ -5,26 +5,23 @@
 #include <string.h>
 
 #include "property_tests/cases/table.h"
+#include "property_tests/report/record.h"
 #include "property_tests/report/text.h"
 
 enum {
     SIZES_WIDTH = 28
 };
 
-static const char *known_to_be_false(const json_t *claim)
-{
-    return pb_json_is(json_object_get(claim, "record"), "provenance", "printed")
-               ? "as expected: a printed slip"
-               : "as expected: a reading of ours";
-}
-
 void pb_write_remarks(FILE *file, const json_t *claim)
 {
+    char as_expected[64];
+    snprintf(as_expected, sizeof as_expected, "as expected: %s",
+             pb_kind_of_erratum(json_object_get(claim, "record")));
     const bool ok = pb_json_get_flag(claim, "ok"),
                applies = !pb_json_is(claim, "verdict", "inapplicable");
     const char *remarks[] = {
         !ok                                        ? "FAILED"
-        : pb_json_is(claim, "verdict", "violated") ? known_to_be_false(claim)
+        : pb_json_is(claim, "verdict", "violated") ? as_expected
                                                    : NULL,
         pb_json_get_flag(json_object_get(claim, "counterexample"), "certified") ? "certified"
                                                                                 : NULL,

@@ -1,4 +1,4 @@
-/* Case files on trial: witnesses, and golden cases with values from an independent source. */
+/* Case files on trial: witnesses, and golden cases with the values that they must give. */
 #ifndef PB_REPLAY_H
 #define PB_REPLAY_H
 

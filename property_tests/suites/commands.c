@@ -73,6 +73,23 @@ Test(commands, list_has_every_claim_of_the_reference)
     cr_expect_str_eq(text_at(listed, "claims.1.provenance"), "printed");
 }
 
+Test(commands, three_false_statements_are_printed_and_the_others_are_our_readings)
+{
+    const ran r = shell("pairbound list | awk '/a printed slip/ { print $1 }'");
+    cr_expect_str_eq(r.out, "kar.rad.auc-lq.printed\nlei.c4.printed\nlei.h9.step.printed\n");
+    expect_text(shell("pairbound explain lei.c4.printed").out, "violated, as a printed slip");
+    expect_text(shell("pairbound explain lei.h5.printed").out, "violated, as a reading of ours");
+    expect_text(shell("pairbound list lei.c4 lei.h5 lei.h10.step lei.d1c.smooth '*.literal'").err,
+                "0 printed, 6 reconstructed and 0 derived");
+}
+
+Test(commands, our_own_golden_cases_are_counted_apart)
+{
+    const ran r = shell("pairbound verify lei.h3 lei.b1 --effort quick --json");
+    cr_expect(number_at(r.json, "claims.0.own_goldens") == 0);
+    cr_expect(number_at(r.json, "claims.1.own_goldens") == 1);
+}
+
 Test(commands, explain_shows_the_lines_the_keys_and_the_controls)
 {
     const char *text = shell("pairbound explain lei.thm6.exp").out;

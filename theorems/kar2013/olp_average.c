@@ -44,10 +44,10 @@ PB_CLAIM(kar_olp_average) = {
 PB_CLAIM(kar_olp_average_literal) = {
     .id = "kar.olp.average.literal",
     .title = "OLP's last line, read as a sum",
-    .source = "Kar et al. (2013), poster, the algorithm OLP",
+    .source = "Kar et al. (2013), poster, our literal reading of the algorithm OLP",
     .statement = "The poster has OLP return the sum h_1 + ... + h_{n-1}. For the conversion bounds "
                  "to apply to it, its risk must be at most the mean of the risks of its terms.",
-    .provenance = PB_PRINTED,
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_online_average,
     .hypotheses = {PB_CONVEX},

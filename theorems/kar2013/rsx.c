@@ -35,9 +35,9 @@ PB_CLAIM(kar_rsx_iid) = {
 PB_CLAIM(kar_rsx_iid_printed) = {
     .id = "kar.rsx.iid.printed",
     .title = "RS-x is i.i.d. from t = s on",
-    .source = "Kar et al. (2013), poster",
+    .source = "Kar et al. (2013), poster, for RS-x as we know it at second hand",
     .statement = "For t >= s, the s slots of B_t are independent and uniform on the t - 1 items.",
-    .provenance = PB_PRINTED,
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_LAW,
     .measure = &pb_measure_slots,
     .hypotheses = {{"the poster's range", "t >= s"}},

@@ -61,10 +61,11 @@ static const pb_instance leaps = {"OLP with huge steps, on labels that x does no
 PB_CLAIM(kar_umm_risk_literal) = {
     .id = "kar.umm.risk.literal",
     .title = "The conversion, with the regret of h_t at step t",
-    .source = "Kar et al. (2013), poster, the definition of the all-pairs regret",
+    .source =
+        "Kar et al. (2013), poster, our literal reading of the definition of the all-pairs regret",
     .statement = "The bound of kar.umm.risk, where the regret charges h_t for the loss of step t. "
                  "Only that definition is printed on the poster; the constants are second-hand.",
-    .provenance = PB_PRINTED,
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_TAIL,
     .measure = &pb_measure_all_pairs_conversion,
     .lines = {{.lhs = "literal", .rhs = "4*Rad + 6*" DEVIATION}},

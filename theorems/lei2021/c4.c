@@ -15,7 +15,7 @@ PB_CLAIM(lei_c4) = {
     .source = "Lei, Liu and Ying (2021), Lemma C.4, one side at a time",
     .statement = "With probability at least 1 - delta, a U-statistic of a bounded kernel exceeds "
                  "its mean by no more than the threshold. The same holds for falling short of it.",
-    .provenance = PB_PRINTED,
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_TAIL,
     .measure = &pb_measure_u_statistic,
     .lines = {{"above", "above", BERNSTEIN, .trivial = "2*B"},

@@ -43,11 +43,12 @@ PB_CLAIM(lei_corg2_a) = {
 PB_CLAIM(lei_corg2_a_printed) = {
     .id = "lei.corg2.a.printed",
     .title = "Corollary G.2(a), uniformly in sigma",
-    .source = "Lei, Liu and Ying (2021), Corollary G.2(a)",
+    .source = "Lei, Liu and Ying (2021), our reading of Corollary G.2(a), with no projection and "
+              "with a constant that is free of sigma",
     .statement = "For a smooth loss, with n mu >= 8L and T of order n/mu, the excess risk of SGD "
                  "is O(1/(n mu)). Then n mu times it stays bounded as mu shrinks. The line asks "
                  "only that it grow no faster than 1/mu.",
-    .provenance = PB_PRINTED,
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_RATE,
     .measure = &pb_measure_shrinking_ridge,
     .hypotheses = {PB_STRONGLY_CONVEX, PB_SMOOTH},

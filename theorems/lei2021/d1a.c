@@ -16,8 +16,8 @@ PB_CLAIM(lei_d1a) = {
     .title = "Optimization error, convex and Lipschitz",
     .source = "Lei, Liu and Ying (2021), Lemma D.1(a)",
     .statement = "On a fixed sample, the step-weighted average of the iterates does nearly as well "
-                 "as any fixed w. The second line, from which Jensen's inequality gives the first, "
-                 "averages the risks instead.",
+                 "as any fixed w. The second line is ours: it averages the risks instead, and "
+                 "gives the first by Jensen's inequality.",
     .provenance = PB_PRINTED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_comparison,

@@ -57,12 +57,13 @@ static const pb_instance four = {"four points", pb_four_points, .loss = "logisti
 PB_CLAIM(lei_d1c_smooth) = {
     .id = "lei.d1c.smooth",
     .title = "The rate 1/t, strongly convex and smooth",
-    .source = "Lei, Liu and Ying (2021), Lemma D.1(c), rate (D.4)",
+    .source = "Lei, Liu and Ying (2021), Lemma D.1(c), rate (D.4); where the ladder starts and the "
+              "slope asked for are ours",
     .statement = "Without a Lipschitz loss the mean error still falls as 1/t. The first steps "
                  "exceed 2/L, which can make the hidden constant exponential in L/sigma, so only "
                  "the slope is tried, from beyond t = L/sigma. A short ladder only nears -1, so we "
                  "ask for -0.9.",
-    .provenance = PB_PRINTED,
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_RATE,
     .measure = &pb_measure_strong_rate,
     .hypotheses = {PB_CONVEX, PB_SMOOTH, {"past the long steps", "t*sigma >= 2*L"}, PB_FINITE_RUN},

@@ -22,7 +22,8 @@ PB_CLAIM(lei_f3) = {
     .source = "Lei, Liu and Ying (2021), Lemma F.3",
     .statement = "For f = l + (sigma/2)|w|^2 with l convex and G-Lipschitz, argmin F_S is 8 G^2/(n "
                  "sigma)-uniformly stable for f. The lines for the distance and for l alone are "
-                 "sharper, and are derived here.",
+                 "sharper, and are derived here. The constant 8 is illegible in our copy, and is "
+                 "restored from its use in Lemma F.4.",
     .provenance = PB_PRINTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_minimiser_stability,

@@ -20,11 +20,11 @@ PB_CLAIM(lei_h4) = {
     .id = "lei.h4",
     .title = "The comparison of two Gaussian processes",
     .source = "Lei, Liu and Ying (2021), Lemma H.4, as the proof of Lemma H.5 applies it",
-    .statement =
-        "Of two centred Gaussian processes, the one with the smaller increments has the "
-        "smaller mean supremum (Sudakov and Fernique). Here the first is sum_i c_i "
-        "<g_i(w), v> on |w| <= R, |v| <= 1, and the second has one term in w and one in v.",
-    .provenance = PB_PRINTED,
+    .statement = "Of two centred Gaussian processes, the one with the smaller increments has the "
+                 "smaller mean supremum (Sudakov and Fernique). Here the first is sum_i c_i "
+                 "<g_i(w), v> on |w| <= R, |v| <= 1, and the second has one term in w and one in "
+                 "v. As in lei.h5, we read the proof's b' as b_psi.",
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_chaos,
     .hypotheses = {PB_SMOOTH},

@@ -12,11 +12,11 @@ static const pb_instance short_features = {"four blocks of length 0.1", pb_equal
 PB_CLAIM(lei_h5) = {
     .id = "lei.h5",
     .title = "The Rademacher average of structured gradients",
-    .source = "Lei, Liu and Ying (2021), Lemma H.5",
+    .source = "Lei, Liu and Ying (2021), Lemma H.5, with b' read as b_psi",
     .statement = "For a loss psi(<w, phi(x, x')>), the Rademacher average of the block gradients "
                  "is bounded whatever the dimension. The constant b_psi bounds the derivative of "
                  "psi at 0, as in the lemma's proof.",
-    .provenance = PB_PRINTED,
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_chaos,
     .hypotheses = {PB_SMOOTH},
@@ -47,10 +47,10 @@ PB_CLAIM(lei_h5_sharp) = {
 PB_CLAIM(lei_h10_step) = {
     .id = "lei.h10.step",
     .title = "The Rademacher average through kappa alone",
-    .source = "Lei, Liu and Ying (2021), equation (H.10)",
+    .source = "Lei, Liu and Ying (2021), equation (H.10), with b' read as b_psi",
     .statement = "The bound of lei.h5, with every feature as long as kappa allows. As there, b_psi "
                  "bounds the derivative of psi at 0.",
-    .provenance = PB_PRINTED,
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_chaos,
     .hypotheses = {PB_SMOOTH},
@@ -65,9 +65,9 @@ PB_CLAIM(lei_h10_step) = {
 PB_CLAIM(lei_h5_printed) = {
     .id = "lei.h5.printed",
     .title = "Lemma H.5 with the b' of Table A.1",
-    .source = "Lei, Liu and Ying (2021), Lemma H.5 and Table A.1",
+    .source = "Lei, Liu and Ying (2021), our reading of Lemma H.5 with Table A.1",
     .statement = "The bound of lei.h5, with b' = sup |grad f(0)| as the table defines it.",
-    .provenance = PB_PRINTED,
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_chaos,
     .hypotheses = {PB_SMOOTH},

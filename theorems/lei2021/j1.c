@@ -32,8 +32,10 @@ PB_CLAIM(lei_j1) = {
     .source = "Lei, Liu and Ying (2021), Lemma J.1",
     .statement = "Either one of the first t0 steps draws the replaced example, which is rare, or "
                  "the losses of the twin runs differ by at most G times their distance. The lemma "
-                 "allows any steps; these are those of Theorem 15, for any beta.",
-    .provenance = PB_PRINTED,
+                 "allows any steps; these are those of Theorem 15, for any beta. Our copy has both "
+                 "B and sup f in the first term, where the proof gives one such factor. We take B "
+                 "and G on a ball that the runs cannot leave.",
+    .provenance = PB_RECONSTRUCTED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_expansion,
     .hypotheses = {{"few early steps", "t0 <= n"}, PB_FINITE_RUN},
@@ -51,7 +53,8 @@ PB_CLAIM(lei_thm15_delta) = {
     .source = "Lei, Liu and Ying (2021), proof of Theorem 15",
     .statement = "If the first t0 steps avoid the replaced example, the mean distance between the "
                  "twin runs grows at most as a power of T/t0. The second line is ours: it keeps "
-                 "the upper limit of the proof's integral.",
+                 "the upper limit of the proof's integral. We take G on a ball that the runs "
+                 "cannot leave, which is all that the proof uses.",
     .provenance = PB_PRINTED,
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_expansion,
