@@ -32,8 +32,8 @@ static const pb_job_kind *kind_of(const json_t *document, const char *path)
     pb_refuse("%s is not the result of a run with --shard", path);
 }
 
-/* The lists among the settings, which the reports take on trust. */
-static const char *damaged_setting(const json_t *document)
+/* The key of a list or a count that the reports could not take on trust; NULL if there is none. */
+static const char *damage_in(const json_t *document)
 {
     static const char *const lists[] = {"plugins", "vanished"};
     const json_t *settings = json_object_get(document, "settings");
@@ -45,15 +45,11 @@ static const char *damaged_setting(const json_t *document)
     json_array_foreach (json_object_get(settings, "data"), sets, data)
         if (pb_json_get_count(data, "rows") == 0 || !json_is_string(json_object_get(data, "name")))
             return "data";
-    /* An experiment has a part for each repetition on each data set, and `verify` has no
-     * repetitions. */
     const size_t parts = json_array_size(parts_of(document));
-    if (json_object_get(settings, "claims"))
-        return NULL;
-    return sets > 0 && parts % sets == 0 &&
-                   parts / sets == pb_json_get_count(settings, "repetitions")
-               ? NULL
-               : "repetitions";
+    const bool experiment = !json_object_get(settings, "claims");
+    if (experiment && parts != sets * pb_json_get_count(settings, "repetitions"))
+        return "repetitions";
+    return parts == 0 ? "parts" : NULL;
 }
 
 static void check_alike(const pb_arguments *args, const json_t *documents, size_t k)
@@ -65,9 +61,8 @@ static void check_alike(const pb_arguments *args, const json_t *documents, size_
     const size_t index = pb_json_get_count(shard_of(document), "index"),
                  count = pb_json_get_count(shard_of(document), "count");
     kind_of(document, path);
-    if (json_array_size(parts_of(document)) == 0 || damaged_setting(document))
-        pb_refuse("%s is damaged, in '%s'", path,
-                  damaged_setting(document) ? damaged_setting(document) : "parts");
+    if (damage_in(document))
+        pb_refuse("%s is damaged, in '%s'", path, damage_in(document));
     if (key)
         pb_refuse("%s and %s are shards of different runs. They differ in '%s'",
                   pb_operand(args, 0), path, key);

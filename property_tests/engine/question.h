@@ -36,7 +36,7 @@ typedef struct {
     pb_parsed_line line[PB_MAX_LINES];
     size_t lines;
     pb_ranges ranges;
-    size_t kappa; /* the symbol that is 0 where no pair has a gradient; scope.count if none is */
+    size_t kappa;  /* the symbol that is 0 where no pair has a gradient; scope.count if none is */
     uint64_t uses; /* the symbols that occur in any formula */
     pb_reading reading;
 } pb_question;

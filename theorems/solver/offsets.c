@@ -54,8 +54,8 @@ static void compare_auc(pb_lab *lab, const double *w, const pb_sample *S, const 
 
 static const pb_measure shifted;
 
-/* The allowance is that of the rows without their offset. If some lack the column, the loss is the sigmoid,
- * which is flat on the pairs that it then parts: its weight is at least R/4. */
+/* The allowance is that of the rows without their offset. If some lack the column, the loss is the
+ * sigmoid, which is flat on the pairs that it then parts: its weight is at least R/4. */
 static void measure(pb_lab *lab)
 {
     pb_start_comparing(lab, &shifted);
