@@ -10,6 +10,8 @@
 #include "property_tests/engine/limits.h"
 
 #define ONE_STANDARD_ERROR 0.16 /* as a one-sided level */
+#define RARE 0.05               /* of an equal share */
+#define FEW_SIGHTINGS 30
 
 /* A weighted mean and variance, summed about the first sample to avoid cancellation. A walk needs
  * no variance, and starts in a far tail, so it is summed about 0. */
@@ -139,6 +141,23 @@ static pb_range finite_sample_limits(const pb_output *output, pb_moments lo, pb_
                       pb_mean_upper(hi, output->high, level)};
 }
 
+/* Whether a population has an atom that is far rarer than the others, and that the runs may not
+ * have drawn. Their spread then says nothing of the mean. */
+static bool may_miss_an_atom(const pb_lab *lab, double runs)
+{
+    const double draws = runs * fmax(pb_case_number(lab->c, "n"), 1);
+    for (const pb_field *field = lab->fields; field->name; field++) {
+        const pb_entry *atoms =
+            field->type == PB_POPULATION ? pb_case_find(lab->c, field->name) : NULL;
+        for (size_t a = 0; atoms && a < atoms->rows; a++) {
+            const double p = *pb_entry_prob(atoms, a);
+            if (p > 0 && p * (double)atoms->rows < RARE && p * draws < FEW_SIGHTINGS)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void put_mean(estimation *e, const tally *t, pb_passed passed)
 {
     const pb_output *output = &t->output;
@@ -164,6 +183,8 @@ static void put_mean(estimation *e, const tally *t, pb_passed passed)
         limits[PB_LIKELY] = limits[PB_NORMAL];
         limits[PB_SURE] = limits[PB_HOPED] = normal_limits(lo, hi, level);
         e->state->outcome->approximate = true;
+    } else if (may_miss_an_atom(&e->state->lab, total)) {
+        limits[PB_SEEN] = limits[PB_NORMAL] = limits[PB_CLEAR] = limits[PB_LIKELY];
     } else if (t->size == 0) { /* every run gave 0, which says nothing of a rare event */
         limits[PB_NORMAL] = limits[PB_CLEAR] = limits[PB_LIKELY];
     }

@@ -7,6 +7,7 @@
 
 #define GROSS 1e-3 /* an excess that no rounding allowance may forgive */
 #define SAME 1e-3  /* a bound this near to the trivial one equals it */
+#define NOISY 0.8  /* one standard error leaves less than this share of a noisy estimate */
 
 typedef struct {
     pb_range lhs[PB_LAYERS], rhs[PB_LAYERS];
@@ -173,7 +174,9 @@ static void weigh(pb_line_outcome *point, pb_evaluation *state, const pb_parsed_
     if (point->degenerate || line->without_ratio || !(point->rhs > 0) ||
         state->question->claim->kind == PB_RATE)
         return;
-    point->ratio = ratio_at(&s, PB_SEEN);
+    /* Among many cases, noise alone lifts some estimate by a few standard errors. */
+    const bool noisy = s.lhs[PB_SEEN].lo < NOISY * s.lhs[PB_ROUNDED].lo;
+    point->ratio = ratio_at(&s, noisy && point->verdict != PB_VIOLATED ? PB_CLEAR : PB_SEEN);
     if (point->verdict != PB_VIOLATED && !isnan(point->ratio))
         point->ratio = fmin(fmax(point->ratio, 0), 1);
 }

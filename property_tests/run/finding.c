@@ -55,7 +55,8 @@ static void rank(pb_finding *f, pb_attempt *a)
             continue;
         if (!discounted && ratio > 0 &&
             !(ratio <= pb_record_ratio(f->tightest_of[a->origin]) &&
-              ratio <= pb_record_ratio(f->tightest_on[k]))) {
+              ratio <= pb_record_ratio(f->tightest_on[k]) &&
+              (a->outcome.line[k].vacuous || ratio <= pb_record_ratio(f->tightest_nonvacuous)))) {
             pb_discount_idle_lines(&a->outcome, f->question, &a->c, &a->budget);
             discounted = true;
         }
@@ -207,8 +208,11 @@ void pb_conclude(pb_finding *f)
         estimate_afresh(f, PB_FROM_RANDOM, line);
         estimate_afresh(f, PB_FROM_DATA, line);
     }
-    const pb_attempt *suspect = find_suspect(f);
+    /* A violation that is not confirmed may leave a suspect, and a suspect may prove a violation.
+     */
     f->culprit = find_witness(f);
+    const pb_attempt *suspect = find_suspect(f);
+    f->culprit = f->culprit ? f->culprit : find_witness(f);
     for (size_t k = 0; k < f->attempts; k++)
         count(f, f->attempt[k]);
     /* A sampled violation gets no second estimate above, but its witness had fresh draws. */
