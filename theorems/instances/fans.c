@@ -3,7 +3,8 @@
 void pb_antipodes(pb_case *c)
 {
     pb_case_add_1d(c, "head", 1, 1, 0);
-    pb_case_add_1d(c, "tails", -1, -1, 0);
+    for (size_t i = 0; i < (size_t)pb_case_number(c, "m"); i++)
+        pb_case_add_1d(c, "tails", -1, -1, 0);
 }
 
 /* Row 0 is the head. */

@@ -4,7 +4,7 @@
 
 #include "theorems/case.h"
 
-/* The head 1 and the one tail -1, on the line. */
+/* The head 1 and m tails at -1, on the line. */
 void pb_antipodes(pb_case *c);
 
 /* A head of ones and m tails in {-1, 1}^(2^m), whose features show every pattern of signs. Whatever

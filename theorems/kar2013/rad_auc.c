@@ -2,15 +2,20 @@
 #include "theorems/measure/score_averages.h"
 
 static const pb_instance euclidean = {"antipodes, q = 2", pb_antipodes,
-                                      .with = {{"W", 1}, {"q", 2}}};
+                                      .with = {{"W", 1}, {"m", 1}, {"q", 2}}};
 static const pb_instance pointed = {"every pattern of 6 signs, q = 8/7", pb_sign_patterns,
                                     .with = {{"W", 1}, {"q", 8.0 / 7}, {"m", 6}}};
-static const pb_instance blunt = {"antipodes, q = 6", pb_antipodes, .with = {{"W", 1}, {"q", 6}}};
+static const pb_instance blunt = {"antipodes, q = 6", pb_antipodes,
+                                  .with = {{"W", 1}, {"m", 1}, {"q", 6}}};
 static const pb_instance axes = {"ten axes, q = 8", pb_axes,
                                  .with = {{"W", 1}, {"q", 8}, {"m", 10}}};
-static const pb_instance antipodes = {"antipodes", pb_antipodes, .with = {{"W", 1}}};
+static const pb_instance antipodes = {"antipodes", pb_antipodes, .with = {{"W", 1}, {"m", 1}}};
 static const pb_instance patterns = {"every pattern of 6 signs", pb_sign_patterns,
                                      .with = {{"W", 1}, {"m", 6}}};
+
+/* One tail attains these bounds, but is degenerate. Three equal ones reach sqrt(3)/2 of them. */
+static const pb_instance three = {"three equal tails, q = 2", pb_antipodes,
+                                  .with = {{"W", 1}, {"m", 3}, {"q", 2}}};
 
 PB_CLAIM(kar_rad_auc_lq) = {
     .id = "kar.rad.auc-lq",
@@ -22,8 +27,11 @@ PB_CLAIM(kar_rad_auc_lq) = {
     .kind = PB_POINTWISE,
     .measure = &pb_measure_auc_lq,
     .hypotheses = {{"an exponent up to 2", "q > 1 && q <= 2"}},
-    .lines = {{.lhs = "Rc", .rhs = "2*X_p*W*sqrt((p - 1)/m)", .trivial = "2*X_p*W"}},
-    .instances = {&euclidean, &pointed},
+    .lines = {{.lhs = "Rc",
+               .rhs = "2*X_p*W*sqrt((p - 1)/m)",
+               .degenerate = "m == 1",
+               .trivial = "2*X_p*W"}},
+    .instances = {&euclidean, &pointed, &three},
     .controls = {{"the bound less 0.1%", &euclidean, .rhs = "0.999*rhs"},
                  {"no factor sqrt(p - 1)", &pointed, .rhs = "2*X_p*W/sqrt(m)"},
                  {"an exponent above 2", &blunt, .waive = "an exponent up to 2"}},
@@ -42,8 +50,9 @@ PB_CLAIM(kar_rad_auc_lq_large) = {
     .hypotheses = {{"an exponent from 2", "q >= 2"}},
     .lines = {{.lhs = "Rc",
                .rhs = "2*X_p*W*min(m^(1/p - 1), d^(1/p - 1/2)/sqrt(m))",
+               .degenerate = "m == 1",
                .trivial = "2*X_p*W"}},
-    .instances = {&blunt, &axes},
+    .instances = {&blunt, &axes, &three},
     .controls = {{"the bound less 0.1%", &blunt, .rhs = "0.999*rhs"},
                  {"the bound of q = 2", &axes, .rhs = "2*X_p*W/sqrt(m)"}},
 };
@@ -85,9 +94,10 @@ PB_CLAIM(kar_rad_auc_l1) = {
     .provenance = PB_DERIVED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_auc_l1,
-    .lines = {{"K", "Rc", "2*X_inf*W*K/sqrt(m)", .trivial = "2*X_inf*W"},
-              {"log", "Rc", "2*X_inf*W*sqrt(e*ln(d)/m)", .when = "d >= 4", .trivial = "2*X_inf*W"}},
-    .instances = {&antipodes, &patterns},
+    .lines = {{"K", "Rc", "2*X_inf*W*K/sqrt(m)", .degenerate = "m == 1", .trivial = "2*X_inf*W"},
+              {"log", "Rc", "2*X_inf*W*sqrt(e*ln(d)/m)", .when = "d >= 4", .degenerate = "m == 1",
+               .trivial = "2*X_inf*W"}},
+    .instances = {&antipodes, &patterns, &three},
     .controls = {{"the bound less 0.1%", &antipodes, "K", .rhs = "0.999*rhs"},
                  {"no factor K(d)", &patterns, "K", .rhs = "rhs/K"},
                  {"the logarithmic form at d = 1", &antipodes, "K",

@@ -1,10 +1,11 @@
 #include "theorems/instances/fans.h"
 #include "theorems/measure/score_averages.h"
 
-static const pb_instance antipodes = {"antipodes", pb_antipodes, .with = {{"W", 1}}};
+static const pb_instance antipodes = {"antipodes", pb_antipodes, .with = {{"W", 1}, {"m", 1}}};
 static const pb_instance axes = {"six axes", pb_axes, .with = {{"W", 1}, {"m", 6}}};
 static const pb_instance patterns = {"every pattern of 5 signs", pb_sign_patterns,
                                      .with = {{"W", 1}, {"m", 5}}};
+static const pb_instance three = {"three equal tails", pb_antipodes, .with = {{"W", 1}, {"m", 3}}};
 
 PB_CLAIM(kar_rad_metric_fro) = {
     .id = "kar.rad.metric-fro",
@@ -16,7 +17,8 @@ PB_CLAIM(kar_rad_metric_fro) = {
     .provenance = PB_DERIVED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_metric_frobenius,
-    .lines = {{.lhs = "Rc", .rhs = "Dx_2^2*W/sqrt(m)", .trivial = "Dx_2^2*W"}},
+    .lines =
+        {{.lhs = "Rc", .rhs = "Dx_2^2*W/sqrt(m)", .degenerate = "m == 1", .trivial = "Dx_2^2*W"}},
     .instances = {&antipodes, &axes},
     .controls = {{"the bound less 0.1%", &axes, .rhs = "0.999*rhs"},
                  {"the radius of the data for its diameter", &antipodes, .rhs = "X_2^2*W/sqrt(m)"}},
@@ -33,9 +35,10 @@ PB_CLAIM(kar_rad_metric_trace) = {
     .provenance = PB_DERIVED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_metric_trace,
-    .lines = {{"sharp", "Rc", "Dx_2^2*W/sqrt(m)", .trivial = "Dx_2^2*W"},
-              {"log", "Rc", "Dx_2^2*W*sqrt(e*ln(d)/m)", .when = "d >= 2", .trivial = "Dx_2^2*W"}},
-    .instances = {&antipodes, &axes},
+    .lines = {{"sharp", "Rc", "Dx_2^2*W/sqrt(m)", .degenerate = "m == 1", .trivial = "Dx_2^2*W"},
+              {"log", "Rc", "Dx_2^2*W*sqrt(e*ln(d)/m)", .when = "d >= 2", .degenerate = "m == 1",
+               .trivial = "Dx_2^2*W"}},
+    .instances = {&antipodes, &axes, &three},
     .controls = {{"the bound less 0.1%", &antipodes, "sharp", .rhs = "0.999*rhs"},
                  {"the radius of the data for its diameter", &antipodes, "sharp",
                   .rhs = "X_2^2*W/sqrt(m)"}},
@@ -51,10 +54,11 @@ PB_CLAIM(kar_rad_metric_21) = {
     .provenance = PB_DERIVED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_metric_21,
-    .lines = {{"K", "Rc", "Dx_2*Dx_inf*W*K/sqrt(m)", .trivial = "Dx_2*Dx_inf*W"},
+    .lines = {{"K", "Rc", "Dx_2*Dx_inf*W*K/sqrt(m)", .degenerate = "m == 1",
+               .trivial = "Dx_2*Dx_inf*W"},
               {"log", "Rc", "Dx_2*Dx_inf*W*sqrt(e*ln(d)/m)", .when = "d >= 4",
-               .trivial = "Dx_2*Dx_inf*W"}},
-    .instances = {&antipodes, &patterns},
+               .degenerate = "m == 1", .trivial = "Dx_2*Dx_inf*W"}},
+    .instances = {&antipodes, &patterns, &three},
     .controls = {{"the bound less 0.1%", &antipodes, "K", .rhs = "0.999*rhs"},
                  {"the radii of the data for its diameters", &antipodes, "K",
                   .rhs = "X_2*X_inf*W*K/sqrt(m)"}},
@@ -69,10 +73,11 @@ PB_CLAIM(kar_rad_metric_11) = {
     .provenance = PB_DERIVED,
     .kind = PB_POINTWISE,
     .measure = &pb_measure_metric_11,
-    .lines = {{"K", "Rc", "Dx_inf^2*W*K_entries/sqrt(m)", .trivial = "Dx_inf^2*W"},
+    .lines = {{"K", "Rc", "Dx_inf^2*W*K_entries/sqrt(m)", .degenerate = "m == 1",
+               .trivial = "Dx_inf^2*W"},
               {"log", "Rc", "Dx_inf^2*W*sqrt(2*e*ln(d)/m)", .when = "d >= 2",
-               .trivial = "Dx_inf^2*W"}},
-    .instances = {&antipodes, &patterns},
+               .degenerate = "m == 1", .trivial = "Dx_inf^2*W"}},
+    .instances = {&antipodes, &patterns, &three},
     .controls = {{"the bound less 0.1%", &antipodes, "K", .rhs = "0.999*rhs"},
                  {"no factor K", &patterns, "K", .rhs = "rhs/K_entries"}},
 };

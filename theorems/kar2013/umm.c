@@ -27,7 +27,8 @@ PB_CLAIM(kar_umm_gap) = {
     .provenance = PB_PRINTED,
     .kind = PB_TAIL,
     .measure = &pb_measure_all_pairs_conversion,
-    .lines = {{.lhs = "gap", .rhs = "2*Rad + 3*" DEVIATION, .trivial = "B"}},
+    .lines =
+        {{.lhs = "gap", .rhs = "2*Rad + 3*" DEVIATION, .degenerate = "n == 2", .trivial = "B"}},
     .instances = {&memo, &crowded, &olp},
     .controls = {{"no factor 2", &short_memo, .rhs = "rhs - Rad"}},
 };
@@ -42,7 +43,8 @@ PB_CLAIM(kar_umm_risk) = {
     .provenance = PB_RECONSTRUCTED,
     .kind = PB_TAIL,
     .measure = &pb_measure_all_pairs_conversion,
-    .lines = {{.lhs = "risk", .rhs = "4*Rad + 6*" DEVIATION, .trivial = "2*B"}},
+    .lines =
+        {{.lhs = "risk", .rhs = "4*Rad + 6*" DEVIATION, .degenerate = "n == 2", .trivial = "2*B"}},
     .instances = {&memo, &crowded, &olp},
     .controls = {{"no Rademacher term", &short_memo, .rhs = "6*" DEVIATION}},
 };

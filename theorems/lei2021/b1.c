@@ -20,7 +20,7 @@ PB_CLAIM(lei_b1) = {
     .kind = PB_POINTWISE,
     .measure = &pb_measure_loss,
     .hypotheses = {PB_SMOOTH, PB_MODERATE_RIDGE},
-    .lines = {{.lhs = "grad^2", .rhs = "2*L*f"}},
+    .lines = {{.lhs = "grad^2", .rhs = "2*L*f", .degenerate = "f == 0"}},
     .instances = {&identity, &peak},
     .controls = {{"the hinge with a pretended L = 1", &hinge, .rhs = "2*f", .waive = "smooth"},
                  {"the constant less 0.1%", &identity, .rhs = "0.999*rhs"},

@@ -20,6 +20,7 @@ PB_CLAIM(lei_c1) = {
     .hypotheses = {{"centred", "c == 0"}, PB_MOMENT_HYPOTHESES},
     .lines = {{.lhs = "moment^(1/p)",
                .rhs = "12*sqrt(2)*p*n*beta*ceil(log2(n)) + 4*M*sqrt(p*n)",
+               .degenerate = "largest == 0",
                .trivial = "largest"}},
     .instances = {&signs, &products},
     .controls = {{"terms that are not centred", &ones, .waive = "centred"},

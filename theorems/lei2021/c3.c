@@ -12,10 +12,13 @@ static const pb_instance rare = {"a rare pair, n = 2", coincidence,
                                  .with = {{"n", 2}, {"prob", 0.02}, {"gain", -1}, {"p", 100}}};
 
 /* Here xi is the square of the mean of z. */
-static const pb_instance lin_2 = {"LIN, n = 2", pb_mean_kernel,
-                                  .with = {{"n", 2}, {"gain", -1}, {"p", 2}}};
+
 static const pb_instance lin_8192 = {"LIN, n = 8192", pb_mean_kernel,
                                      .with = {{"n", 8192}, {"gain", -1}, {"p", 2}}};
+
+/* With n = 2 the bound is the trivial one. This is the tightest case that we know beyond it. */
+static const pb_instance four = {"a common pair, n = 4", coincidence,
+                                 .with = {{"n", 4}, {"prob", 0.6}, {"gain", -1}, {"p", 2}}};
 
 PB_CLAIM(lei_c3) = {
     .id = "lei.c3",
@@ -28,8 +31,11 @@ PB_CLAIM(lei_c3) = {
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_centred_gap,
     .hypotheses = {PB_MOMENT_HYPOTHESES},
-    .lines = {{.lhs = "moment^(1/p)", .rhs = "4*eps + 96*sqrt(2)*p*eps*c_n", .trivial = "largest"}},
-    .instances = {&rare, &lin_2, &lin_8192},
+    .lines = {{.lhs = "moment^(1/p)",
+               .rhs = "4*eps + 96*sqrt(2)*p*eps*c_n",
+               .degenerate = "largest == 0",
+               .trivial = "largest"}},
+    .instances = {&four, &rare, &lin_8192},
     .controls = {{"eps/n in place of eps", &lin_8192, .rhs = "rhs/n"},
                  {"3.5 in place of 4", &rare, .rhs = "rhs - eps/2"}},
 };

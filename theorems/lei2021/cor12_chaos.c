@@ -16,7 +16,10 @@ PB_CLAIM(lei_cor12_chaos) = {
     .kind = PB_POINTWISE,
     .measure = &pb_measure_chaos,
     .hypotheses = {PB_SMOOTH},
-    .lines = {{.lhs = "U", .rhs = "48*e*M*L*R*(ln(2) + d*ln(3*e))", .trivial = "(m - 1)*M^2/2"}},
+    .lines = {{.lhs = "U",
+               .rhs = "48*e*M*L*R*(ln(2) + d*ln(3*e))",
+               .degenerate = "m == 1 || R == 0",
+               .trivial = "(m - 1)*M^2/2"}},
     .instances = {&three, &many},
     .controls = {{"a chaos without its 1/m", &many, .lhs = "m*U"}},
 };

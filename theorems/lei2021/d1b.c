@@ -15,12 +15,21 @@ static const pb_instance short_run = {"DET, 10 short steps", pb_det, .loss = "sq
 static const pb_instance long_run = {"DET, 100 short steps", pb_det,
                                      .loss = "squared",      .with = {{"t", 100}, {"eta", 1e-6}},
                                      .trials = 6000,         .effort = PB_STANDARD};
-static const pb_instance one_step = {"DET, one step", pb_det, .loss = "squared",
-                                     .with = {{"t", 1}, {"eta", 0.25}, {"w", 1.0 / 3}}};
 static const pb_instance three_steps = {"DET, three steps", pb_det, .loss = "squared",
                                         .with = {{"t", 3}, {"eta", 0.25}, {"w", 1}}};
 static const pb_instance diverging = {"DET, steps past 2/L", pb_det, .loss = "squared",
                                       .with = {{"t", 6}, {"eta", 1.1}, {"w", 1}}};
+
+/* One step is degenerate: the left side is then the risk at 0. A second that is nearly 0 comes as
+ * close to the bound. */
+static void two_steps(pb_case *c)
+{
+    pb_det(c);
+    pb_case_set_vector(c, "eta", (const double[]){0.25, 0.0025}, 2);
+}
+
+static const pb_instance brief = {"DET, a long step and a short one", two_steps, .loss = "squared",
+                                  .with = {{"t", 2}, {"w", 1.0 / 3}}};
 
 PB_CLAIM(lei_d1b_1) = {
     .id = "lei.d1b.1",
@@ -34,6 +43,7 @@ PB_CLAIM(lei_d1b_1) = {
     .hypotheses = HYPOTHESES,
     .lines = {{.lhs = "regret",
                .rhs = "(1/2 + L*eta)*w_norm^2 + 2*L*F_w*sum_eta2",
+               .degenerate = "t == 1",
                .trivial = "sum_eta*B_run"}},
     .instances = {&short_run, &long_run},
     .controls = {{"a halved gradient", &short_run, .subject = &pb_halved_gradient},
@@ -52,9 +62,10 @@ PB_CLAIM(lei_d1b_2) = {
     .hypotheses = HYPOTHESES,
     .lines = {{.lhs = "sum_eta2_F",
                .rhs = "eta*w_norm^2 + 2*F_w*sum_eta2",
+               .degenerate = "t == 1",
                .trivial = "sum_eta2*B_run"}},
-    .instances = {&one_step, &three_steps},
+    .instances = {&brief, &three_steps},
     .controls = {{"a negated gradient", &three_steps, .subject = &pb_negated_gradient},
                  {"steps that are too long", &diverging, .waive = "small steps"},
-                 {"the bound less 30%", &one_step, .rhs = "0.7*rhs"}},
+                 {"the bound less 30%", &brief, .rhs = "0.7*rhs"}},
 };

@@ -32,7 +32,10 @@ PB_CLAIM(lei_d1d_grad) = {
     .kind = PB_TAIL,
     .measure = &pb_measure_smooth_descent,
     .hypotheses = {PB_SMOOTH, {"small steps", "2*eta*L <= 1"}, PB_FINITE_RUN},
-    .lines = {{.lhs = "gradients", .rhs = DESCENT("1/delta"), .trivial = "G_run^2*sum_eta"}},
+    .lines = {{.lhs = "gradients",
+               .rhs = DESCENT("1/delta"),
+               .degenerate = "T == 1",
+               .trivial = "G_run^2*sum_eta"}},
     .instances = {&to_rest, &noisy},
     .controls = {{"a negated gradient", &halfway, .subject = &pb_negated_gradient}},
 };

@@ -19,6 +19,7 @@ PB_CLAIM(lei_g1) = {
     .hypotheses = {PB_STRONGLY_CONVEX, PB_SMOOTH, PB_ENOUGH_EXAMPLES, PB_MODEST_PROBLEM},
     .lines = {{.lhs = "excess",
                .rhs = "(1024*L^2/(n*mu)^2 + 64*L/(n*mu))*F_S_min",
+               .degenerate = "F_S_min == 0",
                .trivial = "B"}},
     .instances = {&mean_8, &mean_16384},
     .controls = {{"too few examples", &mean_2, .waive = "enough examples"},

@@ -14,7 +14,7 @@ static void turned(pb_case *c)
 }
 
 static const pb_instance ten = {"one label of ten turned", turned, "ranking", "squared",
-                                .with = {{"R", 0}}};
+                                .with = {{"R", 1e-4}}};
 
 PB_CLAIM(lei_h2_bdiff) = {
     .id = "lei.h2.bdiff",
@@ -26,7 +26,7 @@ PB_CLAIM(lei_h2_bdiff) = {
     .kind = PB_POINTWISE,
     .measure = &pb_measure_deviation_change,
     .hypotheses = {PB_SMOOTH},
-    .lines = {{"gradients", "change", "4*M/n", .trivial = "2*G"},
+    .lines = {{"gradients", "change", "4*M/n", .degenerate = "R == 0", .trivial = "2*G"},
               /* A triangle inequality: it is often attained, which says nothing of 4M/n. */
               {"deviations", "abs(Dev - Dev2)", "change", .when = "quadratic", .degenerate = "1"}},
     .instances = {&ten},

@@ -14,7 +14,7 @@ PB_CLAIM(lei_h2_step) = {
     .kind = PB_POINTWISE,
     .measure = &pb_measure_two_weights,
     .hypotheses = {PB_SMOOTH},
-    .lines = {{.lhs = "grad", .rhs = "M"}},
+    .lines = {{.lhs = "grad", .rhs = "M", .degenerate = "R == 0"}},
     .instances = {&against},
     .controls = {{"b_prime in place of M", &against, .rhs = "b_prime"},
                  {"a doubled gradient", &against, .subject = &pb_doubled_gradient},

@@ -30,6 +30,7 @@ PB_CLAIM(lei_h4) = {
     .hypotheses = {PB_SMOOTH},
     .lines = {{.lhs = "Gauss",
                .rhs = "sqrt(2)*kappa*Gauss_psi + sqrt(2)*(b_psi + L_psi*R*kappa)*Gauss_phi",
+               .degenerate = "R == 0",
                .trivial = "sqrt(2/pi)*m*G"}},
     .instances = {&one, &four, &uneven},
     .controls = {{"the second process less 30%", &one, .rhs = "0.7*rhs"},

@@ -8,6 +8,8 @@ static const pb_instance wide = {"one block, R = 100", pb_equal_blocks, .loss = 
 static const pb_instance short_features = {"four blocks of length 0.1", pb_equal_blocks,
                                            .loss = "squared",
                                            .with = {{"m", 4}, {"kappa", 0.1}, {"R", 1}}};
+static const pb_instance orthogonal = {"two orthogonal blocks, a tiny ball", pb_orthogonal_blocks,
+                                       .loss = "squared", .with = {{"m", 2}, {"R", 0.001}}};
 
 PB_CLAIM(lei_h5) = {
     .id = "lei.h5",
@@ -20,8 +22,11 @@ PB_CLAIM(lei_h5) = {
     .kind = PB_POINTWISE,
     .measure = &pb_measure_chaos,
     .hypotheses = {PB_SMOOTH},
-    .lines = {{.lhs = "Rad", .rhs = "sqrt(2)*(2*L_psi*R*kappa + b_psi)*Phi", .trivial = "m*G"}},
-    .instances = {&one, &wide},
+    .lines = {{.lhs = "Rad",
+               .rhs = "sqrt(2)*(2*L_psi*R*kappa + b_psi)*Phi",
+               .degenerate = "m == 1 || R == 0",
+               .trivial = "m*G"}},
+    .instances = {&orthogonal, &one, &wide},
     .controls = {{"no term in R", &wide, .rhs = "sqrt(2)*b_psi*Phi"},
                  {"0.99 in place of sqrt(2)", &one, .rhs = "0.99*rhs/sqrt(2)"}},
 };
@@ -37,9 +42,11 @@ PB_CLAIM(lei_h5_sharp) = {
     .kind = PB_POINTWISE,
     .measure = &pb_measure_chaos,
     .hypotheses = {PB_SMOOTH},
-    .lines = {{"fourth powers", "Rad", "b_psi*Phi + sqrt(2*pi)*L_psi*R*Phi_4", .trivial = "m*G"},
-              {"kappa", "Rad", "(b_psi + sqrt(2*pi)*L_psi*R*kappa)*Phi", .trivial = "m*G"}},
-    .instances = {&one, &wide},
+    .lines = {{"fourth powers", "Rad", "b_psi*Phi + sqrt(2*pi)*L_psi*R*Phi_4",
+               .degenerate = "m == 1 || R == 0", .trivial = "m*G"},
+              {"kappa", "Rad", "(b_psi + sqrt(2*pi)*L_psi*R*kappa)*Phi",
+               .degenerate = "m == 1 || R == 0", .trivial = "m*G"}},
+    .instances = {&orthogonal, &one, &wide},
     .controls = {{"no term in R", &wide, .rhs = "b_psi*Phi"},
                  {"the bound less 1%", &one, .rhs = "0.99*rhs"}},
 };
@@ -54,8 +61,11 @@ PB_CLAIM(lei_h10_step) = {
     .kind = PB_POINTWISE,
     .measure = &pb_measure_chaos,
     .hypotheses = {PB_SMOOTH},
-    .lines = {{.lhs = "Rad", .rhs = "sqrt(n)*kappa*(2*L_psi*R*kappa + b_psi)", .trivial = "m*G"}},
-    .instances = {&one, &wide},
+    .lines = {{.lhs = "Rad",
+               .rhs = "sqrt(n)*kappa*(2*L_psi*R*kappa + b_psi)",
+               .degenerate = "m == 1 || R == 0",
+               .trivial = "m*G"}},
+    .instances = {&orthogonal, &one, &wide},
     .controls = {{"no term in R", &wide, .rhs = "sqrt(n)*kappa*b_psi"},
                  {"b_prime in place of b_psi", &short_features,
                   .rhs = "sqrt(n)*kappa*(2*L_psi*R*kappa + b_prime)"},

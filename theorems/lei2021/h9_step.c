@@ -17,7 +17,10 @@ PB_CLAIM(lei_h9_step) = {
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_chaos,
     .hypotheses = {PB_SMOOTH},
-    .lines = {{.lhs = "Rad", .rhs = "sqrt(pi/2)*Gauss"}},
+    .lines = {{.lhs = "Rad",
+               .rhs = "sqrt(pi/2)*Gauss",
+               .degenerate = "m == 1 || R == 0",
+               .trivial = "m*G"}},
     .instances = {&one, &four},
     .controls = {{"the constant less 0.1%", &one, .rhs = "0.999*rhs"}},
 };

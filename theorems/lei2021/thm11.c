@@ -20,6 +20,7 @@ PB_CLAIM(lei_thm11) = {
     /* The chaos is never negative, but an estimate of it can be. */
     .lines = {{.lhs = "Dev",
                .rhs = "2*M/sqrt(m) + 2/m*sqrt(n*max(E_U, 0)) + " PB_DEVIATION_TAIL,
+               .degenerate = "m == 1 || R == 0",
                .trivial = "2*G"}},
     .instances = {&pb_typical_tail, &pb_far_tail, &pb_no_tail},
     .controls = {{"a rate of 1/n", &pb_typical_tail, .rhs = "rhs/sqrt(n)"},
@@ -41,6 +42,7 @@ PB_CLAIM(lei_cor12) = {
     .lines = {{.lhs = "Dev",
                .rhs =
                    "2*M/sqrt(m) + 2/m*sqrt(48*e*n*M*L*R*(ln(2) + d*ln(3*e))) + " PB_DEVIATION_TAIL,
+               .degenerate = "m == 1 || R == 0",
                .trivial = "2*G"}},
     .instances = {&pb_typical_tail, &pb_far_tail, &pb_no_tail},
     .controls = {{"a rate of 1/n", &pb_typical_tail, .rhs = "rhs/sqrt(n)"},
@@ -62,6 +64,7 @@ PB_CLAIM(lei_cor13) = {
     .hypotheses = {PB_SMOOTH},
     .lines = {{.lhs = "Dev",
                .rhs = "2*sqrt(n)/m*kappa*(2*L_psi*R*kappa + b_psi) + " PB_DEVIATION_TAIL,
+               .degenerate = "R == 0",
                .trivial = "2*G"}},
     .instances = {&pb_typical_tail, &pb_far_tail, &pb_no_tail},
     .controls = {{"a rate of 1/n", &pb_typical_tail, .rhs = "rhs/sqrt(n)"},

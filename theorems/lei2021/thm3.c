@@ -21,7 +21,9 @@ PB_CLAIM(lei_thm3_mean) = {
     .kind = PB_EXPECTATION,
     .measure = &pb_measure_stability,
     .hypotheses = {PB_CONVEX, PB_SMOOTH, {"small steps", "eta*L <= 2"}, PB_FINITE_RUN},
-    .lines = {{.lhs = "growth", .rhs = "16*L*eta_t^2*F_t/n + 8*eta_t*sqrt(2*L*F_t*a_t)/n"}},
+    .lines = {{.lhs = "growth",
+               .rhs = "16*L*eta_t^2*F_t/n + 8*eta_t*sqrt(2*L*F_t*a_t)/n",
+               .trivial = "4*R_run^2"}},
     .instances = {&rare_3},
     .controls = {{"a doubled gradient", &rare_3, .subject = &pb_doubled_gradient}},
 };

@@ -28,9 +28,9 @@ PB_CLAIM(lei_thm4) = {
                    PB_MODERATE_GAMMA,
                    PB_MODERATE_EXCESS},
     .lines = {{"given", "excess", "(1 + L/gamma)*" A " + L/gamma*F_w + (L + gamma)*" C,
-               .when = "gamma > 0", .trivial = "largest"},
+               .when = "gamma > 0", .degenerate = "T == 1", .trivial = "largest"},
               {"best", "excess", A " + L*" C " + 2*sqrt(L*(" A " + F_w)*" C ")",
-               .trivial = "largest"}},
+               .degenerate = "T == 1", .trivial = "largest"}},
     .instances = {&two},
     .controls = {{"a halved gradient", &small, "best", .subject = &pb_halved_gradient}},
 };

@@ -28,7 +28,7 @@ PB_CLAIM(lei_thm6_step) = {
     .measure = &pb_measure_twin_steps,
     .hypotheses = {PB_CONVEX, PB_LIPSCHITZ},
     .lines = {{"hit", "r_next - r", "2*G*eta_t", .when = "hit"},
-              {"miss", "r_next^2 - r^2", "4*G^2*eta_t^2", .when = "!hit"}},
+              {"miss", "r_next^2 - r^2", "4*G^2*eta_t^2", .when = "!hit", .degenerate = "r == 0"}},
     .instances = {&flip, &kink},
     .controls = {{"a doubled gradient", &flip, "hit", .subject = &pb_doubled_gradient},
                  {"the constant less 0.1%", &flip, "hit", .rhs = "0.999*rhs"},

@@ -33,6 +33,7 @@ PB_CLAIM(lei_thm7) = {
     .hypotheses = {PB_CONVEX, PB_LIPSCHITZ, PB_MODERATE_EXCESS},
     .lines = {{.lhs = "excess",
                .rhs = "4*G^2*sqrt(2*e*T)*(1 + 2*sqrt(T)/n)*eta + (G^2*T*eta^2 + W)/(2*T*eta)",
+               .degenerate = "T == 1",
                .trivial = "largest"}},
     .instances = {&two, &scheduled},
     .controls = {{"a negated gradient", &shorter, .subject = &pb_negated_gradient}},
