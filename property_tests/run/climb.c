@@ -108,9 +108,9 @@ static bool draw_instance(climber *s)
     if (count == 0 || s->climb->cold)
         return false;
     const pb_instance *instance = instances[pb_pick(&s->prober.source, count)];
-    s->prober.spent += 10000;
     const pb_recipe *recipe = &s->climb->recipe;
     const bool built = pb_instance_case(&s->trial.small, instance, recipe->fields, &error) == PB_OK;
+    s->prober.spent += 10000 + 10 * pb_case_size(&s->trial.small);
     if (recipe->task && pb_field_named(recipe->fields, "task"))
         pb_case_set_word(&s->trial.small, "task", recipe->task);
     if (recipe->loss && pb_field_named(recipe->fields, "loss"))

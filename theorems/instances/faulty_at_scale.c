@@ -91,7 +91,7 @@ const pb_subject pb_8_bit_clock = {.offer = offer_on_8_bits};
 /* ---- the routines that a subject has no member for ---- */
 
 const pb_subject pb_256_rows = {0}, pb_2_passes = {0}, pb_diagonal_psd = {0}, pb_16_bit_picks = {0},
-                 pb_float_sums = {0};
+                 pb_float_sums = {0}, pb_last_row_unread = {0};
 
 double pb_subject_dot(const pb_subject *subject, const double *x, const double *y, size_t d)
 {
@@ -137,6 +137,7 @@ pb_erm_result pb_subject_erm(const pb_subject *subject, double *w, const pb_obje
 {
     pb_objective seen = *H;
     seen.S = seen_by(subject, &H->S);
+    seen.S.n -= subject == &pb_last_row_unread;
     limits.passes = subject == &pb_2_passes ? least(limits.passes, 2) : limits.passes;
     return pb_erm_run(w, &seen, limits, work);
 }

@@ -20,6 +20,8 @@ extern const pb_subject pb_diagonal_psd; /* past 8 x 8, a projection reads only 
 extern const pb_subject pb_16_bit_picks; /* a pick has 16 random bits */
 extern const pb_subject pb_float_sums;   /* a dot product of over 64 terms has single precision */
 
+extern const pb_subject pb_last_row_unread; /* by the minimiser, at any size */
+
 double pb_subject_dot(const pb_subject *subject, const double *x, const double *y, size_t d);
 size_t pb_subject_pick(const pb_subject *subject, pb_source *source, size_t k);
 pb_status pb_subject_project(const pb_subject *subject, double *v, const pb_set *H,

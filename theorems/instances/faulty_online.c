@@ -32,6 +32,18 @@ static pb_status sqrt_step(const pb_subject *subject, pb_learner *learner, const
 
 const pb_subject pb_online_sqrt_steps = {.learn = sqrt_step};
 
+static pb_status scaled_radius(const pb_subject *subject, pb_learner *learner, const pb_point *z,
+                               pb_source *source, pb_error *error)
+{
+    const double W = learner->online.H.size.W;
+    learner->online.H.size.W *= subject->factor;
+    const pb_status status = pb_learn(learner, z, source, error);
+    learner->online.H.size.W = W;
+    return status;
+}
+
+const pb_subject pb_online_unprojected = {.learn = scaled_radius, .factor = 1e6};
+
 static pb_status lose_the_sum(const pb_subject *subject, pb_learner *learner, const pb_point *z,
                               pb_source *source, pb_error *error)
 {

@@ -21,6 +21,7 @@ static void scaled_run(const pb_subject *subject, const pb_iterates *out, const 
 const pb_subject pb_doubled_gradient = {.loss = scaled_loss, .train = scaled_run, .factor = 2};
 const pb_subject pb_halved_gradient = {.loss = scaled_loss, .train = scaled_run, .factor = 0.5};
 const pb_subject pb_negated_gradient = {.loss = scaled_loss, .train = scaled_run, .factor = -1};
+const pb_subject pb_zero_gradient = {.loss = scaled_loss, .train = scaled_run, .factor = 0};
 
 static void frozen_run(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
                        pb_source *source)

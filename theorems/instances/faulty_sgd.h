@@ -5,7 +5,8 @@
 #include "theorems/subject.h"
 
 /* In the loss's gradient and in the solver's steps. */
-extern const pb_subject pb_doubled_gradient, pb_halved_gradient, pb_negated_gradient;
+extern const pb_subject pb_doubled_gradient, pb_halved_gradient, pb_negated_gradient,
+    pb_zero_gradient;
 
 extern const pb_subject pb_frozen_step;      /* eta_1 at every step */
 extern const pb_subject pb_swapped_averages; /* each average has the other's weights */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "theorems/instances/mean.h"
 #include "theorems/registry.h"
 
 /* ---- the problem ---- */
@@ -103,6 +104,22 @@ void pb_forgotten_start(pb_case *c)
         {1, 1, 1, 1, 10 * s}, {-1, 1, 1, -1, s}, {1, -1, 1, -1, s / 2}, {-1, -1, -1, -1, 8.5 * s}};
     play_couples(c, couples, PB_LENGTH(couples));
 }
+
+void pb_unlucky_mean(pb_case *c)
+{
+    pb_case_set(c, "p", 0.999);
+    pb_mean(c);
+    pb_case_set(c, "W", 0.001);
+    pb_case_set(c, "eta", 1);
+    pb_case_set(c, "delta", pow(0.001, pb_case_number(c, "n")) / 2);
+    pb_case_set_word(c, "policy", "fifo");
+}
+
+const pb_instance pb_unlucky_stream = {"OLP on MEAN, the least likely stream of 6", pb_unlucky_mean,
+                                       .with = {{"n", 6}, {"s", 4}}};
+const pb_instance pb_long_steps = {
+    "OLP on LIN(1, 0), long steps", pb_lin,
+    .with = {{"g", 0}, {"n", 4}, {"s", 0}, {"eta", 100}, {"delta", 0.05}}};
 
 void pb_six_examples(pb_case *c)
 {

@@ -6,7 +6,7 @@
 #define PB_LIN_H
 
 #include "core/model/surrogate.h"
-#include "theorems/case.h"
+#include "theorems/claim.h"
 
 extern const pb_surrogate pb_linear_surrogate;
 
@@ -29,6 +29,14 @@ void pb_late_turn(pb_case *c);
 /* A stream of 40 s examples that FIFO misreads. Its negatives at the end should be ranked below the
  * positives at the start, but the last pairs in the buffer said the opposite. */
 void pb_forgotten_start(pb_case *c);
+
+/* MEAN with a tiny H and a rare label, and a delta below the chance of n such labels in a row. That
+ * stream drives h to the wrong end of H, with hardly any regret. */
+void pb_unlucky_mean(pb_case *c);
+
+/* Cases for the conversion bounds. */
+extern const pb_instance pb_unlucky_stream; /* only the term in delta covers it */
+extern const pb_instance pb_long_steps;     /* only the projection keeps h in H */
 
 /* The six examples of the golden trajectory, for auc-signed. */
 void pb_six_examples(pb_case *c);

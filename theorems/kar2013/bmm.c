@@ -1,4 +1,5 @@
 #include "theorems/instances/faulty_online.h"
+#include "theorems/instances/lin.h"
 #include "theorems/instances/memo.h"
 #include "theorems/measure/conversion.h"
 
@@ -37,10 +38,12 @@ PB_CLAIM(kar_bmm_gap) = {
     .kind = PB_TAIL,
     .measure = &pb_measure_buffer_conversion,
     .lines = {{.lhs = "gap", .rhs = GAP("Rad", "u"), .degenerate = "n == 2", .trivial = "B"}},
-    .instances = {&memo, &long_memo, &crowded, &olp},
+    .instances = {&memo, &long_memo, &crowded, &olp, &pb_unlucky_stream},
     .controls = {{"no factor 2", &short_memo, .rhs = "rhs - Rad"},
                  {"s copies of the latest example, counted as s examples", &few_values,
-                  .rhs = GAP("C*u_distinct", "u_distinct"), .subject = &pb_latest_in_every_slot}},
+                  .rhs = GAP("C*u_distinct", "u_distinct"), .subject = &pb_latest_in_every_slot},
+                 {"no term in delta", &pb_unlucky_stream, .rhs = "2*Rad"},
+                 {"a learner that leaves H", &pb_long_steps, .subject = &pb_online_unprojected}},
 };
 
 PB_CLAIM(kar_bmm_risk) = {
@@ -54,8 +57,10 @@ PB_CLAIM(kar_bmm_risk) = {
     .kind = PB_TAIL,
     .measure = &pb_measure_buffer_conversion,
     .lines = {{.lhs = "risk", .rhs = RISK("Rad", "u"), .degenerate = "n == 2", .trivial = "2*B"}},
-    .instances = {&memo, &long_memo, &crowded, &olp},
+    .instances = {&memo, &long_memo, &crowded, &olp, &pb_unlucky_stream},
     .controls = {{"no Rademacher term", &short_memo, .rhs = RISK("0", "u")},
                  {"s copies of the latest example, counted as s examples", &few_values,
-                  .rhs = RISK("C*u_distinct", "u_distinct"), .subject = &pb_latest_in_every_slot}},
+                  .rhs = RISK("C*u_distinct", "u_distinct"), .subject = &pb_latest_in_every_slot},
+                 {"no term in delta", &pb_unlucky_stream, .rhs = "2*Rad"},
+                 {"a learner that leaves H", &pb_long_steps, .subject = &pb_online_unprojected}},
 };

@@ -2,6 +2,7 @@
 #include "theorems/instances/lin.h"
 #include "theorems/measure/all_pairs.h"
 
+#define ON_BUFFER "(D^2*sqrt(n)/(2*eta) + eta*G^2*(sqrt(n) - 1))/(n - 1)"
 #define PRICE "f*(2*C + B*sqrt(2*ln(2*n/delta)))/sqrt(s)"
 
 static void sampled_turn(pb_case *c)
@@ -37,6 +38,22 @@ static const pb_instance wide = {"LIN, a start that 64 slots of RS-x remember", 
 static const pb_instance forgotten = {"LIN, a start that FIFO forgets", pb_forgotten_start,
                                       .with = {{"s", 64}, {"eta", PB_LIN_STEP}, {"delta", 0.05}}};
 
+/* Two thirds of the positives lie at 1, and the rest at -1. If the one slot holds such a one when
+ * the negatives come, h goes the wrong way. */
+static void unlucky_slot(pb_case *c)
+{
+    static const double x[] = {1, 1, -1, -1, 0, 0};
+    for (size_t i = 0; i < PB_LENGTH(x); i++)
+        pb_case_add_1d(c, "stream", x[i], i < 4 ? 1 : -1, 0);
+    pb_case_set_vector(c, "repeats", (const double[]){60, 30, 180}, 3);
+}
+static const pb_instance unlucky = {
+    "LIN, 540 examples and one slot", unlucky_slot, "lin",
+    .with = {{"W", 0.25}, {"s", 1}, {"eta", 0.177}, {"delta", 0.02}}, .trials = 100};
+static const pb_instance whole = {"six examples, and a slot for each", pb_six_examples,
+                                  .loss = "hinge",
+                                  .with = {{"s", 6}, {"eta", 0.5}, {"delta", 0.05}}};
+
 /* The first line is the sum of the second and of kar.olp.regret. Its ratio is high only where the
  * price is near 0, so the tightness is taken from the other two. */
 PB_CLAIM(kar_olp_allpairs) = {
@@ -51,12 +68,14 @@ PB_CLAIM(kar_olp_allpairs) = {
     .kind = PB_TAIL,
     .measure = &pb_measure_all_pairs,
     .hypotheses = {PB_CONVEX, {"a uniform buffer", "uniform"}},
-    .lines = {{"regret", "regret", "(D^2*sqrt(n)/(2*eta) + eta*G^2*(sqrt(n) - 1))/(n - 1) + " PRICE,
-               .degenerate = "1", .trivial = "B"},
+    .lines = {{"regret", "regret", ON_BUFFER " + " PRICE, .degenerate = "1", .trivial = "B"},
               {"price", "price", PRICE, .when = "f > 0", .trivial = "2*B*f"},
               {"mean", "mean_price", "2*f*C/sqrt(s)", .when = "f > 0", .trivial = "2*B*f"}},
-    .instances = {&five, &turn, &remembered},
+    .instances = {&five, &turn, &remembered, &unlucky, &whole},
     .controls = {{"FIFO", &forgotten, "mean", .waive = "a uniform buffer"},
                  {"a buffer that keeps only the latest example", &wide, "mean",
-                  .subject = &pb_latest_in_every_slot}},
+                  .subject = &pb_latest_in_every_slot},
+                 {"no price for the buffer", &unlucky, "regret", .rhs = ON_BUFFER},
+                 {"no regret on the buffer", &whole, "regret", .rhs = PRICE},
+                 {"no term in C", &five, "mean", .rhs = "0"}},
 };

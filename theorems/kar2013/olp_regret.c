@@ -16,6 +16,10 @@ static const pb_instance six = {"six examples, every path of RS-x", pb_six_examp
 static const pb_instance six_ridge = {"six examples with a ridge, unbounded memory",
                                       pb_six_examples, .loss = "logistic",
                                       .with = {{"s", 0}, {"eta", 2}, {"sigma", 0.5}}};
+static const pb_instance creeping = {"LIN, a turn with short steps", pb_late_turn,
+                                     .with = {{"down", 1}, {"idle", 1}, {"up", 4}, {"eta", 0.001}}};
+static const pb_instance leaping = {"LIN, a turn with long steps", pb_late_turn,
+                                    .with = {{"down", 1}, {"idle", 1}, {"up", 4}, {"eta", 1000}}};
 
 PB_CLAIM(kar_olp_regret) = {
     .id = "kar.olp.regret",
@@ -34,12 +38,16 @@ PB_CLAIM(kar_olp_regret) = {
               {"constants", "regret", "(D^2*sqrt(n)/(2*eta) + eta*G^2*(sqrt(n) - 1))/(n - 1)",
                .degenerate = "n == 2", .trivial = "G*D"},
               PB_OLP_LINES},
-    .instances = {&turn, &slow_turn, &six, &six_ridge},
+    .instances = {&turn, &slow_turn, &six, &six_ridge, &creeping, &leaping},
     .controls = {{"the gradient added", &pull, "constants", .subject = &pb_online_ascent},
                  {"a halved gradient", &six, "step", .subject = &pb_online_half_steps},
                  {"a mean over unfilled slots", &six, "gradient",
                   .subject = &pb_online_empty_slots},
-                 {"the bound less 5%", &turn, "run", .rhs = "0.95*rhs"}},
+                 {"the bound less 5%", &turn, "run", .rhs = "0.95*rhs"},
+                 {"no term for the diameter", &creeping, "constants",
+                  .rhs = "eta*G^2*(sqrt(n) - 1)/(n - 1)"},
+                 {"no term for the gradients", &leaping, "constants",
+                  .rhs = "D^2*sqrt(n)/(2*eta*(n - 1))"}},
 };
 
 static void unbounded(pb_case *c)

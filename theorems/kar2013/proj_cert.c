@@ -1,3 +1,4 @@
+#include "theorems/instances/faulty_at_scale.h"
 #include "theorems/measure/projection.h"
 
 /* As a matrix it has no symmetry, eigenvalues of both signs, and a column of zeros. */
@@ -31,6 +32,15 @@ static const pb_instance flat = {"a far point, and q near 1",
 static const pb_instance corner = {"(2, 1, 0) and the 1-norm ball", two_one_zero,
                                    .with = {{"W", 1}, {"q", 1}}};
 
+static void all_ones(pb_case *c)
+{
+    const pb_entry *v = pb_case_shape(c, "v", 81, 1);
+    for (size_t k = 0; v && k < v->rows; k++)
+        v->value[k] = 1;
+    pb_case_set_word(c, "set", "trace-psd");
+}
+static const pb_instance ones = {"a 9 x 9 matrix of ones", all_ones, .with = {{"W", 1}, {"q", 1}}};
+
 PB_CLAIM(kar_proj_cert) = {
     .id = "kar.proj.cert",
     .title = "The hypothesis sets and their projections",
@@ -50,8 +60,10 @@ PB_CLAIM(kar_proj_cert) = {
               {"unbounded", "D < inf", "0", .when = "support == inf"},
               {"diameter", "width", "D", .when = "D < inf", .degenerate = "1"},
               {"attained", "D", "width", .when = "defined && D < inf", .degenerate = "1"}},
-    .instances = {&outside, &inside, &far, &below, &line, &flat, &corner},
+    .instances = {&outside, &inside, &far, &below, &line, &flat, &corner, &ones},
     .controls = {{"radial scaling on the 1-norm ball", &corner, "certificate", .lhs = "radial"},
                  {"a support function less 0.1%", &outside, "support", .lhs = "0.999*lhs"},
-                 {"a diameter of 2 W for every ball", &outside, "diameter", .rhs = "2*W"}},
+                 {"a diameter of 2 W for every ball", &outside, "diameter", .rhs = "2*W"},
+                 {"a projection that reads only the diagonal", &ones, "certificate",
+                  .subject = &pb_diagonal_psd}},
 };

@@ -1,3 +1,4 @@
+#include "theorems/instances/faulty_online.h"
 #include "theorems/instances/lin.h"
 #include "theorems/instances/memo.h"
 #include "theorems/measure/conversion.h"
@@ -14,6 +15,9 @@ static const pb_instance memo = {"MEMO(4) with a ridge, n = 5", pb_memo_atoms,
                                  .with = {{"N", 4}, {"sigma", 8}, {"n", 5}}};
 static const pb_instance memo_buffer = {"MEMO(4) with a ridge, one slot", pb_memo_atoms,
                                         .with = {{"N", 4}, {"sigma", 8}, {"n", 4}, {"s", 1}}};
+static const pb_instance stiff = {"LIN(1, 0) with a strong ridge, n = 64", pb_lin,
+                                  .with = {{"g", 0}, {"sigma", 1000}, {"n", 64}, {"s", 4}},
+                                  .trials = 64};
 
 PB_CLAIM(kar_sc_umm) = {
     .id = "kar.sc.umm",
@@ -34,7 +38,11 @@ PB_CLAIM(kar_sc_umm) = {
               {"rate", "excess", "(G^2 + 8*rho^2)*(1 + ln(n - 1))/(sigma*(n - 1))",
                .degenerate = "n == 2", .trivial = "B"}},
     .instances = {&memo, &unbounded},
-    .controls = {{"no cross term", &unbounded, "cross term", .rhs = "0"}},
+    .controls = {{"no cross term", &unbounded, "cross term", .rhs = "0"},
+                 {"no term beside the regret", &memo, "twice the regret", .rhs = "2*regret"},
+                 {"the steps 1/sqrt(t)", &stiff, "rate", .subject = &pb_online_sqrt_steps},
+                 {"no regret, for a learner with those steps", &stiff, "twice the regret",
+                  .rhs = "4*" Q, .subject = &pb_online_sqrt_steps}},
 };
 
 PB_CLAIM(kar_sc_bmm) = {
@@ -55,5 +63,9 @@ PB_CLAIM(kar_sc_bmm) = {
               {"rate", "excess", "2*" OLP_REGRET " + 4*" Q, .degenerate = "n == 2",
                .trivial = "B"}},
     .instances = {&memo_buffer, &one_slot},
-    .controls = {{"no cross term", &one_slot, "cross term", .rhs = "0"}},
+    .controls = {{"no cross term", &one_slot, "cross term", .rhs = "0"},
+                 {"no term beside the regret", &memo_buffer, "twice the regret", .rhs = "2*regret"},
+                 {"the steps 1/sqrt(t)", &stiff, "rate", .subject = &pb_online_sqrt_steps},
+                 {"no regret, for a learner with those steps", &stiff, "twice the regret",
+                  .rhs = "4*" Q, .subject = &pb_online_sqrt_steps}},
 };

@@ -1,3 +1,4 @@
+#include "theorems/instances/faulty_online.h"
 #include "theorems/instances/lin.h"
 #include "theorems/instances/memo.h"
 #include "theorems/measure/conversion.h"
@@ -16,6 +17,8 @@ static const pb_instance crowded = {"MEMO(4096), n = 8000", pb_memo,
 static const pb_instance olp = {
     "OLP on LIN(1, 0), n = 48", pb_lin,
     .with = {{"g", 0}, {"n", 48}, {"s", 0}, {"eta", PB_LIN_STEP}, {"delta", 0.05}}, .trials = 100};
+static const pb_instance unlucky = {"OLP on MEAN, the least likely stream of 14", pb_unlucky_mean,
+                                    .with = {{"n", 14}, {"s", 1}}};
 
 PB_CLAIM(kar_umm_gap) = {
     .id = "kar.umm.gap",
@@ -29,8 +32,10 @@ PB_CLAIM(kar_umm_gap) = {
     .measure = &pb_measure_all_pairs_conversion,
     .lines =
         {{.lhs = "gap", .rhs = "2*Rad + 3*" DEVIATION, .degenerate = "n == 2", .trivial = "B"}},
-    .instances = {&memo, &crowded, &olp},
-    .controls = {{"no factor 2", &short_memo, .rhs = "rhs - Rad"}},
+    .instances = {&memo, &crowded, &olp, &pb_unlucky_stream},
+    .controls = {{"no factor 2", &short_memo, .rhs = "rhs - Rad"},
+                 {"no term in delta", &pb_unlucky_stream, .rhs = "2*Rad"},
+                 {"a learner that leaves H", &pb_long_steps, .subject = &pb_online_unprojected}},
 };
 
 PB_CLAIM(kar_umm_risk) = {
@@ -45,8 +50,10 @@ PB_CLAIM(kar_umm_risk) = {
     .measure = &pb_measure_all_pairs_conversion,
     .lines =
         {{.lhs = "risk", .rhs = "4*Rad + 6*" DEVIATION, .degenerate = "n == 2", .trivial = "2*B"}},
-    .instances = {&memo, &crowded, &olp},
-    .controls = {{"no Rademacher term", &short_memo, .rhs = "6*" DEVIATION}},
+    .instances = {&memo, &crowded, &olp, &unlucky},
+    .controls = {{"no Rademacher term", &short_memo, .rhs = "6*" DEVIATION},
+                 {"no term in delta", &unlucky, .rhs = "4*Rad"},
+                 {"a learner that leaves H", &pb_long_steps, .subject = &pb_online_unprojected}},
 };
 
 /* With so large a step, h_t is the best answer to z_t. */

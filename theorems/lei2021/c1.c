@@ -24,5 +24,6 @@ PB_CLAIM(lei_c1) = {
                .trivial = "largest"}},
     .instances = {&signs, &products},
     .controls = {{"terms that are not centred", &ones, .waive = "centred"},
-                 {"the terms taken as independent", &products, .rhs = "4*M*sqrt(p*n)"}},
+                 {"the terms taken as independent", &products, .rhs = "4*M*sqrt(p*n)"},
+                 {"no term in M", &signs, .rhs = "rhs - 4*M*sqrt(p*n)"}},
 };

@@ -19,6 +19,8 @@ static const pb_instance lin_8192 = {"LIN, n = 8192", pb_mean_kernel,
 /* With n = 2 the bound is the trivial one. This is the tightest case that we know beyond it. */
 static const pb_instance four = {"a common pair, n = 4", coincidence,
                                  .with = {{"n", 4}, {"prob", 0.6}, {"gain", -1}, {"p", 2}}};
+static const pb_instance high = {"the product of signs, a high moment",
+                                 .with = {{"n", 9}, {"gain", 0.3}, {"p", 256}}};
 
 PB_CLAIM(lei_c3) = {
     .id = "lei.c3",
@@ -35,7 +37,8 @@ PB_CLAIM(lei_c3) = {
                .rhs = "4*eps + 96*sqrt(2)*p*eps*c_n",
                .degenerate = "largest == 0",
                .trivial = "largest"}},
-    .instances = {&four, &rare, &lin_8192},
+    .instances = {&four, &rare, &lin_8192, &high},
     .controls = {{"eps/n in place of eps", &lin_8192, .rhs = "rhs/n"},
-                 {"3.5 in place of 4", &rare, .rhs = "rhs - eps/2"}},
+                 {"3.5 in place of 4", &rare, .rhs = "rhs - eps/2"},
+                 {"no term in p", &high, .rhs = "4*eps"}},
 };

@@ -69,5 +69,6 @@ PB_CLAIM(lei_cor5b) = {
     .lines = {{.lhs = "slope", .rhs = "-1"}},
     .instances = {&clean},
     .controls = {{"steps of 1/n", &clean_slow, .waive = "constant steps"},
-                 {"a noisy population", &unseparated, .waive = "low noise"}},
+                 {"a noisy population", &unseparated, .waive = "low noise"},
+                 {"a solver that never moves", &clean, .subject = &pb_zero_gradient}},
 };

@@ -21,6 +21,10 @@ static const pb_instance even = {"even labels, n = 2, T = 3", pb_labels_only, "m
                                  .with = {{"p", 0.5}, {"sigma", 4.25}, {"n", 2}, {"T", 3}}};
 static const pb_instance ridge = {"TWO, sigma = 1/5, 1/10 and 1/20", pb_two, .loss = "squared",
                                   .with = {{"sigma", 0.2}, {"rungs", 3}}};
+static const pb_instance converged = {"MEAN, n = 8, T = 1024", mean_by_moments,
+                                      .with = {{"p", 0.5}, {"n", 8}, {"T", 1024}}};
+static const pb_instance two = {"MEAN, n = 2, T = 1024", mean_by_moments,
+                                .with = {{"p", 0.5}, {"n", 2}, {"T", 1024}}};
 
 PB_CLAIM(lei_corg2_a) = {
     .id = "lei.corg2.a",
@@ -35,9 +39,10 @@ PB_CLAIM(lei_corg2_a) = {
     .hypotheses = {PB_STRONGLY_CONVEX, PB_SMOOTH, PB_LIPSCHITZ, PB_ENOUGH_EXAMPLES,
                    PB_MODEST_PROBLEM},
     .lines = {{.lhs = "excess", .rhs = PB_THM9_TERM " + 4*L*G^2/(mu^2*(T + 1))", .trivial = "B"}},
-    .instances = {&long_run, &one_step, &run},
+    .instances = {&long_run, &one_step, &run, &converged},
     .controls = {{"no term in T", &one_step, .rhs = PB_THM9_TERM},
-                 {"a negated gradient", &run, .subject = &pb_negated_gradient}},
+                 {"a negated gradient", &run, .subject = &pb_negated_gradient},
+                 {"no term in n", &converged, .rhs = "4*L*G^2/(mu^2*(T + 1))"}},
 };
 
 PB_CLAIM(lei_corg2_a_printed) = {
@@ -76,7 +81,8 @@ PB_CLAIM(lei_corg2_b) = {
     .measure = &pb_measure_averaged_sgd,
     .hypotheses = {PB_STRONGLY_CONVEX, PB_LIPSCHITZ, PB_MODEST_PROBLEM},
     .lines = {{.lhs = "excess", .rhs = PB_THM10_TERM " + 2*G^2/(mu*sqrt(T + 1))", .trivial = "B"}},
-    .instances = {&even, &small, &one_step, &run},
+    .instances = {&even, &small, &one_step, &run, &two},
     .controls = {{"no term in T", &one_step, .rhs = PB_THM10_TERM},
-                 {"a negated gradient", &run, .subject = &pb_negated_gradient}},
+                 {"a negated gradient", &run, .subject = &pb_negated_gradient},
+                 {"no term in n", &two, .rhs = "2*G^2/(mu*sqrt(T + 1))"}},
 };

@@ -28,5 +28,8 @@ PB_CLAIM(lei_d1a) = {
     .instances = {&det, &four},
     .controls = {{"a halved gradient", &det, "average", .subject = &pb_halved_gradient},
                  {"a negated gradient", &det, "iterates", .subject = &pb_negated_gradient},
-                 {"the bound less 0.1%", &det, .rhs = "0.999*rhs"}},
+                 {"the bound less 0.1%", &det, .rhs = "0.999*rhs"},
+                 {"no term for the steps", &det, "average", .rhs = "w_norm^2/(2*sum_eta)"},
+                 {"no term for the distance to w", &det, "average",
+                  .rhs = "G^2*sum_eta2/(2*sum_eta)"}},
 };

@@ -47,7 +47,9 @@ PB_CLAIM(lei_d1b_1) = {
                .trivial = "sum_eta*B_run"}},
     .instances = {&short_run, &long_run},
     .controls = {{"a halved gradient", &short_run, .subject = &pb_halved_gradient},
-                 {"steps that are too long", &diverging, .waive = "small steps"}},
+                 {"steps that are too long", &diverging, .waive = "small steps"},
+                 {"no term in F_w", &short_run, .rhs = "(1/2 + L*eta)*w_norm^2"},
+                 {"no term for the distance to w", &short_run, .rhs = "2*L*F_w*sum_eta2"}},
 };
 
 PB_CLAIM(lei_d1b_2) = {
@@ -67,5 +69,7 @@ PB_CLAIM(lei_d1b_2) = {
     .instances = {&brief, &three_steps},
     .controls = {{"a negated gradient", &three_steps, .subject = &pb_negated_gradient},
                  {"steps that are too long", &diverging, .waive = "small steps"},
-                 {"the bound less 30%", &brief, .rhs = "0.7*rhs"}},
+                 {"the bound less 30%", &brief, .rhs = "0.7*rhs"},
+                 {"no term in F_w", &brief, .rhs = "eta*w_norm^2"},
+                 {"no term for the distance to w", &three_steps, .rhs = "2*F_w*sum_eta2"}},
 };

@@ -12,6 +12,15 @@ static const pb_instance weak = {"DET, a weak ridge", pb_det, .loss = "hinge",
                                  .with = {{"sigma", 0.01}, {"t", 600}, {"delta", 0.5}},
                                  .trials = 100};
 
+/* The labels agree in half of the pairs, and the first step leaps far to either side. */
+static void mixed_labels(pb_case *c)
+{
+    for (size_t i = 0; i < 9; i++)
+        pb_case_add_1d(c, "dataset", 0, i < 3 ? 1 : -1, 0);
+}
+static const pb_instance leap = {"nine labels, one leap", mixed_labels, "mkl", "hinge",
+                                 .with = {{"sigma", 1e-4}, {"t", 2}}};
+
 PB_CLAIM(lei_d1c_exp) = {
     .id = "lei.d1c.exp",
     .title = "Optimization error, strongly convex",
@@ -27,7 +36,7 @@ PB_CLAIM(lei_d1c_exp) = {
                .rhs = "2*G_run^2/(sigma*(t + 1))",
                .degenerate = "t == 1",
                .trivial = "B_run"}},
-    .instances = {&start, &walked, &weak},
+    .instances = {&leap, &walked, &weak},
     .controls = {{"a negated gradient", &walked, .subject = &pb_negated_gradient},
                  {"a step that never decays", &weak, .subject = &pb_frozen_step}},
 };

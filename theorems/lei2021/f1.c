@@ -22,5 +22,6 @@ PB_CLAIM(lei_f1) = {
                .trivial = "t - mu"}},
     .instances = {&many, &rare},
     .controls = {{"no lone ln(1/delta)", &rare, "threshold", .rhs = "mu + sqrt(2*mu*ln(1/delta))"},
-                 {"the surplus less 15%", &many, "exponent", .rhs = "0.85*rhs"}},
+                 {"the surplus less 15%", &many, "exponent", .rhs = "0.85*rhs"},
+                 {"no term under the root", &many, "threshold", .rhs = "mu + ln(1/delta)"}},
 };

@@ -1,3 +1,4 @@
+#include "theorems/instances/faulty_at_scale.h"
 #include "theorems/instances/small.h"
 #include "theorems/measure/minimiser_stability.h"
 
@@ -35,5 +36,7 @@ PB_CLAIM(lei_f3) = {
               {"distance", "distance", .rhs = "4*G/(n*sigma)", .trivial = "2*G/sigma"}},
     .instances = {&dissenter, &flip},
     .controls = {{"the constant of pointwise learning", &flip, "distance", .rhs = "2*G/(n*sigma)"},
-                 {"the ridge's share left out", &dissenter, "stability", .rhs = "4*G^2/(n*sigma)"}},
+                 {"the ridge's share left out", &dissenter, "stability", .rhs = "4*G^2/(n*sigma)"},
+                 {"a minimiser that never reads the last row", &flip, "distance",
+                  .subject = &pb_last_row_unread}},
 };

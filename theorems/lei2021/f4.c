@@ -1,3 +1,4 @@
+#include "theorems/instances/faulty_at_scale.h"
 #include "theorems/instances/mean.h"
 #include "theorems/instances/small.h"
 #include "theorems/measure/stage.h"
@@ -27,7 +28,9 @@ PB_CLAIM(lei_f4_exp) = {
     .lines = {{"risk", "excess", .rhs = "4*G^2*gamma", .trivial = "G^2*gamma*n"},
               {"certificate", "overclaim", .rhs = "0"}},
     .instances = {&even, &two_1024},
-    .controls = {{"the centre returned unchanged", &two_1024, "risk", .lhs = "at_centre"}},
+    .controls = {{"the centre returned unchanged", &two_1024, "risk", .lhs = "at_centre"},
+                 {"a minimiser that never reads the last row", &two_1024, "risk",
+                  .subject = &pb_last_row_unread}},
 };
 
 PB_CLAIM(lei_f4) = {
@@ -47,5 +50,7 @@ PB_CLAIM(lei_f4) = {
                       "4*sqrt(n)*ln(2/delta)/(3*m) + sqrt(8*n*ln(2/delta)/m))",
                .trivial = "G^2*gamma*n"}},
     .instances = {&rare, &two_huge},
-    .controls = {{"the centre returned unchanged", &two_huge, .lhs = "at_centre"}},
+    .controls = {{"the centre returned unchanged", &two_huge, .lhs = "at_centre"},
+                 {"a minimiser that never reads the last row", &two_huge,
+                  .subject = &pb_last_row_unread}},
 };

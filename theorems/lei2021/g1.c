@@ -1,3 +1,4 @@
+#include "theorems/instances/faulty_at_scale.h"
 #include "theorems/instances/mean.h"
 #include "theorems/measure/strongly_convex.h"
 
@@ -23,5 +24,7 @@ PB_CLAIM(lei_g1) = {
                .trivial = "B"}},
     .instances = {&mean_8, &mean_16384},
     .controls = {{"too few examples", &mean_2, .waive = "enough examples"},
-                 {"no term 64 L/(n mu)", &mean_1024, .rhs = "1024*L^2/(n*mu)^2*F_S_min"}},
+                 {"no term 64 L/(n mu)", &mean_1024, .rhs = "1024*L^2/(n*mu)^2*F_S_min"},
+                 {"a minimiser that never reads the last row", &mean_1024,
+                  .subject = &pb_last_row_unread}},
 };

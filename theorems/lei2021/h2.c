@@ -44,5 +44,6 @@ PB_CLAIM(lei_h2) = {
     .controls = {{"a rate of 1/n", &pb_typical_tail, "lemma", .rhs = "rhs/sqrt(n)"},
                  {"no term in delta", &pb_far_tail, "lemma", .rhs = "2/m*E_Rad"},
                  {"differences of M/n in place of 4M/n", &pb_far_tail, "about the mean",
-                  .rhs = "rhs - 3/4*" PB_DEVIATION_TAIL}},
+                  .rhs = "rhs - 3/4*" PB_DEVIATION_TAIL},
+                 {"no Rademacher term", &pb_no_tail, "lemma", .rhs = PB_DEVIATION_TAIL}},
 };

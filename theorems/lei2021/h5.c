@@ -8,8 +8,8 @@ static const pb_instance wide = {"one block, R = 100", pb_equal_blocks, .loss = 
 static const pb_instance short_features = {"four blocks of length 0.1", pb_equal_blocks,
                                            .loss = "squared",
                                            .with = {{"m", 4}, {"kappa", 0.1}, {"R", 1}}};
-static const pb_instance orthogonal = {"two orthogonal blocks, a tiny ball", pb_orthogonal_blocks,
-                                       .loss = "squared", .with = {{"m", 2}, {"R", 0.001}}};
+static const pb_instance orthogonal = {"three orthogonal blocks, a tiny ball", pb_orthogonal_blocks,
+                                       .loss = "squared", .with = {{"m", 3}, {"R", 0.001}}};
 
 PB_CLAIM(lei_h5) = {
     .id = "lei.h5",
@@ -28,7 +28,8 @@ PB_CLAIM(lei_h5) = {
                .trivial = "m*G"}},
     .instances = {&orthogonal, &one, &wide},
     .controls = {{"no term in R", &wide, .rhs = "sqrt(2)*b_psi*Phi"},
-                 {"0.99 in place of sqrt(2)", &one, .rhs = "0.99*rhs/sqrt(2)"}},
+                 {"0.99 in place of sqrt(2)", &one, .rhs = "0.99*rhs/sqrt(2)"},
+                 {"no term in b_psi", &orthogonal, .rhs = "sqrt(2)*2*L_psi*R*kappa*Phi"}},
 };
 
 PB_CLAIM(lei_h5_sharp) = {

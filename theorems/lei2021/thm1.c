@@ -26,6 +26,11 @@ PB_CLAIM(lei_thm1a) = {
 /* One step on two examples gives A(S) = eta mean(z). */
 static const pb_instance mean = {
     "MEAN", pb_mean, .with = {{"p", 0.5}, {"n", 2}, {"t", 1}, {"eta", 0.001}, {"gamma", 1}}};
+static const pb_instance fitted = {"MEAN, a step that fits the sample", pb_mean,
+                                   .with = {{"p", 0.5}, {"n", 2}, {"t", 1}, {"eta", 1}}};
+static const pb_instance large_gamma = {
+    "MEAN, a large gamma", pb_mean,
+    .with = {{"p", 0.5}, {"n", 2}, {"t", 1}, {"eta", 0.001}, {"gamma", 1e4}}};
 
 PB_CLAIM(lei_thm1b) = {
     .id = "lei.thm1b",
@@ -43,7 +48,9 @@ PB_CLAIM(lei_thm1b) = {
                .degenerate = "eps2 == 0", .trivial = "B_run"},
               {"best", "gap", "2*L*eps2 + 2*sqrt(2*L*eps2*EFS)", .degenerate = "eps2 == 0",
                .trivial = "B_run"}},
-    .instances = {&mean},
+    .instances = {&mean, &fitted, &large_gamma},
     .controls = {{"no term L/gamma", &mean, "given", .rhs = "2*(L + gamma)*eps2"},
-                 {"the bound less 51%", &mean, "best", .rhs = "0.49*rhs"}},
+                 {"the bound less 51%", &mean, "best", .rhs = "0.49*rhs"},
+                 {"no term 2 gamma eps2", &large_gamma, "given", .rhs = "2*L*eps2 + L/gamma*EFS"},
+                 {"no term 2 L eps2", &fitted, "best", .rhs = "rhs - 2*L*eps2"}},
 };

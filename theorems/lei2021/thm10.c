@@ -20,5 +20,6 @@ PB_CLAIM(lei_thm10) = {
     .lines = {{.lhs = "excess", .rhs = PB_THM10_TERM " + G*sqrt(2*opt/mu)", .trivial = "B"}},
     .instances = {&exact, &contrary},
     .controls = {{"no optimization error", &contrary, .rhs = PB_THM10_TERM},
-                 {"a bound that falls as 1/n^2", &exact, .rhs = "rhs/n"}},
+                 {"a bound that falls as 1/n^2", &exact, .rhs = "rhs/n"},
+                 {"no term 8 G^2/(n mu)", &exact, .rhs = "G*sqrt(2*opt/mu)"}},
 };

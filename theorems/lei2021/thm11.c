@@ -5,6 +5,9 @@
 static const pb_instance close_atoms = {
     "two draws of two close atoms, delta = 0.999", pb_two_ranks, .loss = "squared",
     .with = {{"prob", 0.5}, {"kappa", 0.01}, {"n", 2}, {"R", 1e-6}, {"delta", 0.999}}};
+static const pb_instance wide = {
+    "two draws of two atoms, R = 100", pb_two_ranks, .loss = "squared",
+    .with = {{"prob", 0.5}, {"kappa", 1}, {"n", 2}, {"R", 100}, {"delta", 0.999}}};
 
 PB_CLAIM(lei_thm11) = {
     .id = "lei.thm11",
@@ -66,10 +69,13 @@ PB_CLAIM(lei_cor13) = {
                .rhs = "2*sqrt(n)/m*kappa*(2*L_psi*R*kappa + b_psi) + " PB_DEVIATION_TAIL,
                .degenerate = "R == 0",
                .trivial = "2*G"}},
-    .instances = {&pb_typical_tail, &pb_far_tail, &pb_no_tail},
+    .instances = {&pb_typical_tail, &pb_far_tail, &pb_no_tail, &wide},
     .controls = {{"a rate of 1/n", &pb_typical_tail, .rhs = "rhs/sqrt(n)"},
                  {"differences of M/n in place of 4M/n", &pb_far_tail,
                   .rhs = "rhs - 3/4*" PB_DEVIATION_TAIL},
                  {"b_prime in place of b_psi", &close_atoms,
-                  .rhs = "2*sqrt(n)/m*kappa*(2*L_psi*R*kappa + b_prime) + " PB_DEVIATION_TAIL}},
+                  .rhs = "2*sqrt(n)/m*kappa*(2*L_psi*R*kappa + b_prime) + " PB_DEVIATION_TAIL},
+                 {"no term in R", &wide, .rhs = "2*sqrt(n)/m*kappa*b_psi + " PB_DEVIATION_TAIL},
+                 {"no term in b_psi", &pb_no_tail,
+                  .rhs = "2*sqrt(n)/m*kappa*2*L_psi*R*kappa + " PB_DEVIATION_TAIL}},
 };

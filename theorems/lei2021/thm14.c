@@ -12,7 +12,6 @@ static void run_with_own_step(const pb_subject *subject, const pb_iterates *out,
     pb_sgd_run(out, &own, source);
 }
 
-static const pb_subject idle = {.train = run_with_own_step, .factor = 0};
 static const pb_subject fixed_step = {.train = run_with_own_step, .factor = 0.125};
 
 static const pb_instance ladder = {"SIG16, T = n/d from n = 256", pb_sig16, .loss = "sigmoid",
@@ -38,7 +37,7 @@ PB_CLAIM(lei_thm14) = {
                    PB_FINITE_RUN},
     .lines = {{"gradients", "A_slope", "-0.35"}, {"radius", "radius_slope", "1/4"}},
     .instances = {&ladder},
-    .controls = {{"a solver that never moves", &ladder, "gradients", .subject = &idle},
+    .controls = {{"a solver that never moves", &ladder, "gradients", .subject = &pb_zero_gradient},
                  {"a step that does not shrink with T", &ladder, "radius", .subject = &fixed_step}},
 };
 
@@ -58,6 +57,23 @@ static const pb_instance vast = {
     .with =
         {{"prob", 0.5}, {"kappa", 1}, {"n", 1 << 18}, {"T", 512}, {"eta", 0.08}, {"delta", 0.05}},
     .trials = 12};
+static const pb_instance creeping = {
+    "two draws of two atoms, short steps", pb_two_ranks, .loss = "sigmoid",
+    .with = {{"prob", 0.5}, {"kappa", 1}, {"n", 2}, {"T", 256}, {"eta", 0.001}, {"delta", 0.1}},
+    .trials = 100};
+static const pb_instance leaping = {
+    "four draws of two labels, long steps", pb_two_labels, .loss = "huber",
+    .with = {{"prob", 0.5}, {"n", 4}, {"T", 128}, {"eta", 100}, {"delta", 0.1}}, .trials = 100};
+
+/* Half of the samples have no gradient, though F has. */
+static const pb_instance unseen = {
+    "two draws of two atoms, a long run", pb_two_ranks, .loss = "huber",
+    .with = {{"prob", 0.5}, {"kappa", 1}, {"n", 2}, {"T", 512}, {"eta", 0.044}, {"delta", 0.02}},
+    .trials = 64};
+static const pb_instance early = {
+    "2048 draws of two close atoms, one step", pb_two_ranks, .loss = "huber",
+    .with = {{"prob", 0.5}, {"kappa", 1e-3}, {"n", 2048}, {"T", 2}, {"eta", 1}, {"delta", 0.1}},
+    .trials = 32};
 
 PB_CLAIM(lei_thm14_explicit) = {
     .id = "lei.thm14.explicit",
@@ -79,9 +95,15 @@ PB_CLAIM(lei_thm14_explicit) = {
                "2*Q + 2*(2*sqrt(n)/m*kappa*(2*L_psi*R_T*kappa + b_psi)"
                " + (L*R_T + b_prime)*sqrt(8*ln(3/delta)/n))^2",
                .trivial = "G^2"}},
-    .instances = {&sig16, &two, &steep},
-    .controls = {{"a solver that never moves", &two, "empirical", .subject = &idle},
+    .instances = {&sig16, &two, &steep, &creeping, &leaping, &unseen, &early},
+    .controls = {{"a solver that never moves", &two, "empirical", .subject = &pb_zero_gradient},
                  {"a negated gradient", &two, "radius", .subject = &pb_negated_gradient},
                  {"a negated gradient, on a vast sample", &vast, "population",
-                  .subject = &pb_negated_gradient}},
+                  .subject = &pb_negated_gradient},
+                 {"no term for the first loss", &creeping, "empirical", .rhs = "rhs - 2*b/(eta*T)"},
+                 {"no term for the length of the steps", &leaping, "empirical",
+                  .rhs = "rhs - L*eta*G^2"},
+                 {"no term for the drift", &creeping, "radius", .rhs = "rhs - eta*T*sqrt(Q)"},
+                 {"no term for the gradients of F_S", &early, "population", .rhs = "rhs - 2*Q"},
+                 {"no term for the deviation", &unseen, "population", .rhs = "2*Q"}},
 };

@@ -1,5 +1,6 @@
 #include "theorems/instances/cos.h"
 #include "theorems/instances/faulty_sgd.h"
+#include "theorems/instances/populations.h"
 #include "theorems/instances/small.h"
 #include "theorems/measure/dominance.h"
 #include "theorems/measure/expanding_twins.h"
@@ -31,6 +32,11 @@ static const pb_instance population = {"COS, Kendall's tau 0", pb_cos_population
                                        .with = {{"n", 1024}, {"T", 24}}, .trials = 600};
 static const pb_instance larger = {"COS, Kendall's tau 0, n = 8192", pb_cos_population,
                                    .with = {{"n", 8192}, {"T", 64}}, .trials = 100};
+static const pb_instance three = {
+    "three draws of two close atoms, a long run", pb_two_ranks, .loss = "huber",
+    .with = {{"prob", 0.5}, {"kappa", 0.1}, {"sigma", 1}, {"n", 3}, {"T", 256}}, .trials = 400};
+static const pb_instance one_step = {"COS, Kendall's tau 0, one step", pb_cos_population,
+                                     .with = {{"n", 1024}, {"T", 2}}, .trials = 200};
 
 PB_CLAIM(lei_thm15) = {
     .id = "lei.thm15",
@@ -48,7 +54,9 @@ PB_CLAIM(lei_thm15) = {
     .lines = {{.lhs = "excess",
                .rhs = "2*" PB_EXPANSION_BOUND " + " OPTIMIZATION,
                .trivial = "B_run"}},
-    .instances = {&population},
+    .instances = {&population, &three, &one_step},
     .controls = {{"a negated gradient", &population, .subject = &pb_negated_gradient},
-                 {"a step that never decays", &larger, .subject = &pb_frozen_step}},
+                 {"a step that never decays", &larger, .subject = &pb_frozen_step},
+                 {"no stability term", &three, .rhs = OPTIMIZATION},
+                 {"no optimization error", &one_step, .rhs = "2*" PB_EXPANSION_BOUND}},
 };

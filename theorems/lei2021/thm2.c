@@ -14,6 +14,15 @@ static const pb_instance near = {
 static const pb_instance lin = {"LIN", pb_mean_kernel,
                                 .with = {{"n", 100}, {"gain", -1}, {"delta", 1e-6}}};
 
+/* A kernel that is nearly always 0 has a small variance, but its full range. */
+static void both_positive(pb_case *c)
+{
+    pb_case_set_vector(c, "q", (const double[]){1, 0, 0, 0}, 4);
+}
+static const pb_instance rare = {
+    "a rare pair, n = 2", both_positive,
+    .with = {{"n", 2}, {"prob", 0.01}, {"gain", 0}, {"offset", -1}, {"delta", 5e-5}}};
+
 PB_CLAIM(lei_thm2) = {
     .id = "lei.thm2",
     .title = "Generalization with a variance term",
@@ -30,8 +39,9 @@ PB_CLAIM(lei_thm2) = {
                .rhs = STABILITY " + " RANGE " + " VARIANCE,
                .degenerate = "largest == 0",
                .trivial = "largest"}},
-    .instances = {&far, &near, &lin},
+    .instances = {&far, &near, &lin, &rare},
     .controls = {{"no variance term", &near, .rhs = STABILITY " + " RANGE},
                  {"no stability term", &lin, .rhs = RANGE " + " VARIANCE},
-                 {"the threshold less 20%", &far, .rhs = "0.8*rhs"}},
+                 {"the threshold less 20%", &far, .rhs = "0.8*rhs"},
+                 {"no range term", &rare, .rhs = STABILITY " + " VARIANCE}},
 };

@@ -1,4 +1,5 @@
 #include "theorems/instances/faulty_sgd.h"
+#include "theorems/instances/populations.h"
 #include "theorems/instances/small.h"
 #include "theorems/measure/stability.h"
 #include "theorems/quantities/run_bounds.h"
@@ -10,6 +11,12 @@ static const pb_instance rare_8 = {"RARE, n = 8", pb_rare, .loss = "squared",
 static const pb_instance rare_200 = {"RARE, n = 200", pb_rare, .loss = "squared",
                                      .with = {{"n", 200}, {"t", 1}, {"eta", 0.01}},
                                      .trials = 16000};
+static const pb_instance passes = {"two labels, four passes over two examples", pb_two_labels,
+                                   .loss = "squared",
+                                   .with = {{"prob", 0.5}, {"n", 2}, {"t", 8}, {"eta", 1e-4}}};
+static const pb_instance one_step = {
+    "two labels, one step on 32 examples", pb_two_labels, .loss = "squared",
+    .with = {{"prob", 0.5}, {"n", 32}, {"t", 1}, {"eta", 0.01}}, .trials = 4000};
 
 PB_CLAIM(lei_thm3_mean) = {
     .id = "lei.thm3.mean",
@@ -24,8 +31,9 @@ PB_CLAIM(lei_thm3_mean) = {
     .lines = {{.lhs = "growth",
                .rhs = "16*L*eta_t^2*F_t/n + 8*eta_t*sqrt(2*L*F_t*a_t)/n",
                .trivial = "4*R_run^2"}},
-    .instances = {&rare_3},
-    .controls = {{"a doubled gradient", &rare_3, .subject = &pb_doubled_gradient}},
+    .instances = {&rare_3, &passes},
+    .controls = {{"a doubled gradient", &rare_3, .subject = &pb_doubled_gradient},
+                 {"no cross term", &passes, .rhs = "16*L*eta_t^2*F_t/n"}},
 };
 
 PB_CLAIM(lei_thm3) = {
@@ -41,7 +49,9 @@ PB_CLAIM(lei_thm3) = {
     .lines = {{.lhs = "a_next",
                .rhs = "16*e*L*(1 + 2*t/n)/n*sum_eta2_F",
                .trivial = "(2*b_prime*eta*t)^2"}},
-    .instances = {&rare_3, &rare_8},
+    .instances = {&rare_3, &rare_8, &passes, &one_step},
     .controls = {{"uncoupled draws", &rare_200, .subject = &pb_uncoupled_draws},
-                 {"2 in place of 16", &rare_8, .rhs = "rhs/8"}},
+                 {"2 in place of 16", &rare_8, .rhs = "rhs/8"},
+                 {"no term 2t/n", &passes, .rhs = "16*e*L/n*sum_eta2_F"},
+                 {"no term 1 beside 2t/n", &one_step, .rhs = "16*e*L*(2*t/n)/n*sum_eta2_F"}},
 };

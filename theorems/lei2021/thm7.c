@@ -3,6 +3,9 @@
 #include "theorems/measure/excess.h"
 #include "theorems/measure/gap.h"
 
+#define STABILITY "4*G^2*sqrt(2*e*T)*(1 + 2*sqrt(T)/n)*eta"
+#define OPTIMIZATION "(G^2*T*eta^2 + W)/(2*T*eta)"
+
 /* The run just reaches the kink. The ratio tends to 1 as T and n/sqrt(T) grow. */
 static const pb_instance two = {"TWO, T = 40000",
                                 pb_two,
@@ -20,6 +23,16 @@ static const pb_instance scheduled = {"RND, T = n^2, eta = T^(-3/4)", pb_rnd, .l
                                       .with = {{"n", 16}, {"T", 256}, {"eta", 1.0 / 64}},
                                       .trials = 64};
 
+/* Half of the samples have one label only, and teach nothing however long the run. */
+static const pb_instance unseen = {"TWO, fitted on two examples",
+                                   pb_two,
+                                   "ranking",
+                                   "hinge",
+                                   .with = {{"n", 2}, {"T", 256}, {"eta", 0.0625}, {"w", 1}},
+                                   .trials = 400};
+static const pb_instance creeping = {"TWO, one short step", pb_two, "ranking", "hinge",
+                                     .with = {{"n", 2}, {"T", 2}, {"eta", 0.001}, {"w", 1}}};
+
 PB_CLAIM(lei_thm7) = {
     .id = "lei.thm7",
     .title = "Excess risk, convex and nonsmooth",
@@ -32,11 +45,13 @@ PB_CLAIM(lei_thm7) = {
     .measure = &pb_measure_excess,
     .hypotheses = {PB_CONVEX, PB_LIPSCHITZ, PB_MODERATE_EXCESS},
     .lines = {{.lhs = "excess",
-               .rhs = "4*G^2*sqrt(2*e*T)*(1 + 2*sqrt(T)/n)*eta + (G^2*T*eta^2 + W)/(2*T*eta)",
+               .rhs = STABILITY " + " OPTIMIZATION,
                .degenerate = "T == 1",
                .trivial = "largest"}},
-    .instances = {&two, &scheduled},
-    .controls = {{"a negated gradient", &shorter, .subject = &pb_negated_gradient}},
+    .instances = {&two, &scheduled, &unseen, &creeping},
+    .controls = {{"a negated gradient", &shorter, .subject = &pb_negated_gradient},
+                 {"no stability term", &unseen, .rhs = OPTIMIZATION},
+                 {"no term for the distance to w", &creeping, .rhs = STABILITY " + G^2*eta/2"}},
 };
 
 static const pb_instance overshoot = {"TWO, n = 2", pb_two, .loss = "hinge",

@@ -56,7 +56,9 @@ static void estimate_excess(excess *e, pb_output output)
 {
     e->run.sgd.observe = observe;
     e->run.sgd.context = e;
-    const double cost = 150 + pb_learning_cost(&e->run) + pb_true_risk_cost(&e->run);
+    const double watching =
+        (double)e->run.sgd.updates * (15 + (double)pb_dimension(&e->run.sgd.model));
+    const double cost = 150 + pb_learning_cost(&e->run) + watching + pb_true_risk_cost(&e->run);
     pb_estimate(e->run.lab, &(pb_trial){draw_excess, e, cost, {output}});
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/instances/faulty_at_scale.h"
 #include "theorems/quantities/rademacher.h"
 #include "theorems/reference/set_definition.h"
 
@@ -40,7 +41,7 @@ static void put_projection(const probe *s)
     double *h = pb_vector(s->lab, n);
     pb_error error;
     pb_copy(h, s->v, n);
-    if (pb_project(h, &s->H, &error) != PB_OK)
+    if (pb_subject_project(s->lab->subject, h, &s->H, &error) != PB_OK)
         pb_give_up(s->lab, error.message);
     for (size_t k = 0; k < PB_LENGTH(names); k++)
         put(s, names[k], k < n ? h[k] : 0, size);

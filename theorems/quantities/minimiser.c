@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/instances/faulty_at_scale.h"
 
 enum {
     MAX_SPECTRUM = 64
@@ -56,6 +57,7 @@ pb_minimiser pb_minimiser_for(pb_lab *lab, const pb_objective *H, double kappa)
     const bool smooth = is_smooth(H);
     const double passes = fmin(2 + 4 * (double)dimension, 20) * (smooth ? 1 : 4);
     return (pb_minimiser){
+        .subject = lab->subject,
         .H = *H,
         .kappa = kappa,
         .curvature = least_curvature(H),
@@ -102,7 +104,7 @@ static pb_erm_result solve(pb_minimiser *minimiser)
         pb_copy(minimiser->w, H->centre, pb_dimension(&H->model));
     else
         pb_zero(minimiser->w, pb_dimension(&H->model));
-    return pb_erm_run(minimiser->w, H, minimiser->limits, minimiser->work);
+    return pb_subject_erm(minimiser->subject, minimiser->w, H, minimiser->limits, minimiser->work);
 }
 
 /* At the minimiser v, with r = |v - w|, strong convexity gives H(w) >= H(v) + s r^2/2. Added to the

@@ -12,6 +12,7 @@ pb_objective pb_sample_objective(const pb_model *model, const pb_sample *S); /* 
 /* Room to solve one problem after another, as a trial does. Between solutions the caller may change
  * the rows, masses, lambda and centre of H, but not their number. */
 typedef struct {
+    const pb_subject *subject;
     pb_objective H;
     double kappa;     /* over all the rows that H will ever hold */
     double curvature; /* the strong convexity of every pair's loss, before sigma and lambda */
