@@ -65,10 +65,11 @@ class Laboratory:
         return Fate("verify", f"{claim['id']}: {'missed control' if missed else claim['verdict']}")
 
     def test(self, mutant: Mutant, folder: Path) -> Fate | None:
-        """Only the core's own suites: the others go through `verify` again."""
-        self.build(mutant, folder, "tests")
-        command = [str(folder / "tests"), "--filter", "core_*/*", "--fail-fast", "--jobs", "1",
-                   "--timeout", str(SECONDS["tests"]), "--color=never"]
+        """Its own tests, or else the core's suites: the others go through `verify` again."""
+        if not self.build(mutant, folder, "tests"):
+            return Fate("invalid", "it does not compile")
+        command = [str(folder / "tests"), "--filter", mutant.tests or "core_*/*", "--fail-fast",
+                   "--jobs", "1", "--timeout", str(SECONDS["tests"]), "--color=never"]
         run = subprocess.run(command, capture_output=True, text=True, errors="replace",
                              env=os.environ | {"PAIRBOUND": str(folder / "pairbound")})
         failed = re.search(r"\[FAIL\] (\w+::\w+):? *(CRASH|Timed out)?", run.stderr)
@@ -80,6 +81,8 @@ class Laboratory:
             folder = Path(name)
             if not self.build(mutant, folder, "pairbound"):
                 return Fate("invalid", "it does not compile")
+            if mutant.tests:
+                return self.test(mutant, folder) or Fate("survived")
             recent = [claim for claim, _ in self.recent[mutant.path].copy().most_common(4)]
             return (
                 self.verify(mutant, folder, recent or ["lei.K", "lei.alg1"], "recent")
@@ -91,8 +94,8 @@ class Laboratory:
 
 
 def try_set(title: str, mutants: list[Mutant], options: argparse.Namespace) -> bool:
-    """Known faults must all die by `verify`. Any other survivor needs an explanation, and only a
-    mechanical mutant may be left to the tests."""
+    """Known faults must all die, by `verify` or by the tests that they name. Any other survivor
+    needs an explanation, and only a mechanical mutant may be left to the tests."""
     mechanical, reasons = title == "mechanical", explained_survivors()
     laboratory = Laboratory(options.claims)
     mutants = [m for m in mutants if re.search(options.only, f"{m.path} {m.name}")]

@@ -14,6 +14,7 @@ class Mutant:
     name: str
     path: Path
     source: str
+    tests: str = ""  # a filter for the tests that must kill it, in place of `verify`
 
 
 def blocks(path: Path) -> list[list[str]]:
@@ -32,7 +33,8 @@ def known_faults() -> Iterator[Mutant]:
             if len(found) != 1:
                 raise SystemExit(f"{listing}: '{name}' matches {len(found)} places in {path}")
             start, end = found[0].span()
-            yield Mutant(name, Path(path), source[:start] + new + source[end:])
+            tests = "".join(line[2:] for line in lines if line[0] == "=")
+            yield Mutant(name, Path(path), source[:start] + new + source[end:], tests)
 
 
 SWAPS = {

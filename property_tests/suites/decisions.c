@@ -69,6 +69,18 @@ Test(decisions, the_limit_on_a_mean_keeps_its_level_exactly)
         }
 }
 
+/* Against the mean at the limit, one of the 32 bets must have multiplied its stake by 32/level. */
+Test(decisions, the_limit_on_a_mean_pays_for_each_of_its_bets)
+{
+    const double n = 1e6, m = pb_mean_lower((pb_moments){n, 0.5, 0.25}, 0, 0.05);
+    double best = 0;
+    for (int k = 0; k < 32; k++) {
+        const double bet = 0.9 * pow(M_SQRT1_2, k);
+        best = fmax(best, n / 2 * (log1p(-bet) + log1p(bet * (1 / m - 1))));
+    }
+    cr_expect(best >= log(32 / 0.05) && best <= log(64 / 0.05), "%g", best);
+}
+
 Test(decisions, each_rule_keeps_its_level_and_catches_an_excess)
 {
     for (size_t k = 0; pb_scenario_at(k); k++) {

@@ -106,6 +106,31 @@ Test(engine, the_looks_and_limits_of_a_case_share_its_level)
             pb_mean_lower((pb_moments){200, 2, 0}, 0, 1e-6 / 5 / 2 / (double)(k * (k + 1))), 1e-12);
 }
 
+static size_t heads(void *context, pb_source *source)
+{
+    (void)context, (void)source;
+    return 0;
+}
+
+static void measure_law(pb_lab *lab)
+{
+    pb_compare_law(lab, &(pb_law){"tv", heads, NULL, 30, (const double[]){0.5, 0.5}, 2});
+}
+
+/* Over both sides of two outcomes and of the rest. After n heads in n, the limit is level^(1/n). */
+Test(engine, the_outcomes_of_a_law_share_its_level)
+{
+    const pb_measure law = {.name = "law", .quantities = {{"tv"}}, .run = measure_law};
+    const pb_claim fair = {.id = "law", .measure = &law, .lines = {{.lhs = "tv", .rhs = "0"}}};
+    pb_attempt attempt = {.budget = {7, 1e-6, .trials = 200, .sampled = true}};
+    pb_question q;
+    pb_error error;
+    cr_assert(pb_question_init(&q, &fair, NULL, &error) == PB_OK);
+    pb_evaluate(&attempt.outcome, &q, &attempt.c, &attempt.budget);
+    expect_close(attempt.outcome.line->lhs_range.lo, pow(1e-6 / 4 / 6, 1.0 / 200) - 0.5, 1e-9);
+    pb_question_clear(&q);
+}
+
 /* It is 2 on the first stream that it meets, and 0 on every other. */
 static double lucky_once(pb_source *source)
 {
@@ -162,6 +187,62 @@ Test(engine, a_suspect_that_cannot_be_decided_is_no_pass_and_no_alarm)
     expect_text(finding.reason.message, "a suspect case");
     expect_text(finding.reason.message, "E(X, low, high)");
     cr_expect(!decided(about_1, 0, 2).outcome.line->clearly_over, "a tie is not suspect");
+}
+
+/* It is 2 on the first stream that it meets. On every other it leaves its range. */
+static double lucky_then_suspect(pb_source *source)
+{
+    return lucky_once(source) == 2 ? 2 : 1.5;
+}
+
+Test(engine, an_alarm_that_does_not_recur_may_leave_a_suspect)
+{
+    variable.draw = lucky_then_suspect, variable.low = 1.9, variable.high = 2;
+    expect_text(verified(&at_most_1).reason.message, "a suspect case");
+}
+
+/* Its mean is 1/2, and a standard error of 200 runs is about as large. */
+static double noise(pb_source *source)
+{
+    return 0.5 + 7 * pb_sign(source);
+}
+
+Test(engine, noise_gives_no_tightness)
+{
+    pb_question q;
+    pb_attempt attempt = decide(noise, -7, 8, &q);
+    double largest = 0;
+    for (attempt.budget.key = 0; attempt.budget.key < 100; attempt.budget.key++) {
+        attempt.budget.look = 0;
+        pb_evaluate(&attempt.outcome, &q, &attempt.c, &attempt.budget);
+        largest = fmax(largest, attempt.outcome.line->ratio);
+    }
+    cr_expect(largest <= 0.5, "%g", largest);
+    pb_question_clear(&q);
+}
+
+/* The two common atoms are close together. Nearly all of the right side comes from the third. */
+static void rare_and_far(pb_case *c)
+{
+    pb_case_add_1d(c, "population", 1e-12, 1, 0.5);
+    pb_case_add_1d(c, "population", 0, 0, 0.5 - 1e-9);
+    pb_case_add_1d(c, "population", 1, 2, 1e-9);
+}
+
+Test(engine, an_atom_too_rare_to_be_drawn_makes_no_suspect)
+{
+    const pb_instance rare = {"", rare_and_far, "ranking", "squared", .with = {{"n", 4}, {"R", 1}}};
+    const pb_claim *claim = pb_claim_named("lei.h2.sym");
+    pb_attempt attempt = {.budget = {7, 1e-6, .trials = 200, .sampled = true}};
+    pb_question q;
+    pb_error error;
+    cr_assert(pb_question_init(&q, claim, NULL, &error) == PB_OK);
+    cr_assert(pb_instance_case(&attempt.c, &rare, claim->measure->fields, &error) == PB_OK);
+    pb_evaluate(&attempt.outcome, &q, &attempt.c, &attempt.budget);
+    cr_expect(attempt.outcome.line->lhs > attempt.outcome.line->rhs);
+    cr_expect(!attempt.outcome.line->suspect && !attempt.outcome.line->clearly_over);
+    pb_case_clear(&attempt.c);
+    pb_question_clear(&q);
 }
 
 static double about_a_half(pb_source *source)
