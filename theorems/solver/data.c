@@ -248,6 +248,9 @@ static void measure(pb_lab *lab)
         return;
     }
     compare_entries(&f, "read", 0);
+    pb_dataset_renumber(f.data, true); /* as for a test file, and back */
+    pb_dataset_renumber(f.data, false);
+    compare_entries(&f, "read", 0);
     compare_classes(&f);
     compare_scaling(&f, pb_choice(lab, "scale") ? PB_SCALE_STANDARDIZE : PB_SCALE_UNIT);
     if (as == PLAIN)
@@ -282,6 +285,8 @@ static const pb_instance
     small = {"300 rows, standardized", standard, .with = {{"n", 300}, {"d", 3}, {"labels", 7}}},
     tall = {"70000 rows and labels, standardized", standard,
             .with = {{"n", 70001}, {"d", 2}, {"labels", 70001}}},
+    rare = {"4200 rows of rare features, standardized", standard,
+            .with = {{"n", 4200}, {"d", 5}, {"zeros", 0.998}, {"labels", 2}}},
     binary = {"140000 sparse rows, sorted in two classes", NULL,
               .with = {{"n", 140001}, {"d", 1}, {"gap", 2}, {"zeros", 0.9}, {"labels", 2}}},
     wide = {"67000 nonzeros in a row, in falling order", loose,
@@ -306,6 +311,6 @@ PB_CLAIM(solver_data) = {
     .measure = &prepared,
     .hypotheses = {PB_ORDINARY_ROWS, {"a text that fits in memory", "n*d*(gap + 1) <= 2^23"}},
     .lines = {PB_AGREES("read"), PB_AGREES("scaled"), PB_AGREES("classes")},
-    .instances = {&small, &tall, &binary, &wide, &columns, &of_gzip, &of_bzip2, &of_xz},
+    .instances = {&small, &tall, &rare, &binary, &wide, &columns, &of_gzip, &of_bzip2, &of_xz},
     .controls = {{"only 256 rows are scaled", &small, "scaled", .subject = &pb_256_rows}},
 };
