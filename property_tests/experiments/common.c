@@ -8,32 +8,45 @@
 #include "core/data/prepare.h"
 #include "core/numeric/pages.h"
 
-/* Memory that is visited at random, in whole large pages. */
-static void *allocate_scattered(size_t bytes)
+enum {
+    LINE = 64 /* bytes of a cache line */
+};
+
+static size_t rounded_up(size_t bytes, size_t unit)
 {
-    if (bytes < PB_LARGE_PAGE)
-        return malloc(bytes);
-    bytes = (bytes + PB_LARGE_PAGE - 1) / PB_LARGE_PAGE * PB_LARGE_PAGE;
-    return pb_on_large_pages(aligned_alloc(PB_LARGE_PAGE, bytes), bytes);
+    return (bytes + unit - 1) / unit * unit;
 }
 
-static size_t words_of(const pb_point *z)
+/* Memory that is visited at random, in whole lines or large pages. */
+static void *allocate_scattered(size_t bytes)
 {
-    return z->count + (z->index ? (z->count + 1) / 2 : 0);
+    const size_t unit = bytes < PB_LARGE_PAGE ? LINE : PB_LARGE_PAGE;
+    bytes = rounded_up(bytes, unit);
+    return pb_on_large_pages(aligned_alloc(unit, bytes), bytes);
+}
+
+/* A long dense row starts on a line, so that no SIMD load of it takes two. */
+static size_t bytes_of(size_t count, bool sparse)
+{
+    return rounded_up(count * (sizeof(double) + (sparse ? sizeof(uint32_t) : 0)),
+                      !sparse && count >= LINE ? LINE : sizeof(double));
 }
 
 pb_point *pb_packed_rows(const pb_sample *data)
 {
-    size_t words = 0;
+    const size_t head = rounded_up(data->n * sizeof(pb_point), LINE);
+    size_t bytes = head;
     for (size_t i = 0; i < data->n; i++)
-        words += words_of(&data->z[i]);
-    pb_point *z = allocate_scattered(data->n * sizeof *z + words * sizeof(double) + 1);
-    double *next = z ? (double *)(z + data->n) : NULL;
-    for (size_t i = 0; z && i < data->n; next += words_of(&z[i++])) {
+        bytes += bytes_of(data->z[i].count, data->z[i].index);
+    pb_point *z = allocate_scattered(bytes);
+    char *next = z ? (char *)z + head : NULL;
+    for (size_t i = 0; z && i < data->n; i++) {
+        const size_t of_values = data->z[i].count * sizeof(double);
         z[i] = data->z[i];
-        z[i].value = memcpy(next, z[i].value, z[i].count * sizeof *next);
+        z[i].value = memcpy(next, z[i].value, of_values);
         if (z[i].index)
-            z[i].index = memcpy(next + z[i].count, z[i].index, z[i].count * sizeof *z->index);
+            z[i].index = memcpy(next + of_values, z[i].index, z[i].count * sizeof *z->index);
+        next += bytes_of(z[i].count, z[i].index);
     }
     return z;
 }
@@ -52,21 +65,20 @@ pb_point *pb_shuffled_rows(const pb_sample *data, pb_source *source)
 pb_point *pb_synthetic_rows(size_t rows, size_t features, size_t nonzeros)
 {
     const bool sparse = nonzeros < features;
-    pb_point *z =
-        malloc(rows * (sizeof *z + nonzeros * (sizeof(double) + (sparse ? sizeof(uint32_t) : 0))));
+    const size_t head = rounded_up(rows * sizeof(pb_point), LINE), row = bytes_of(nonzeros, sparse);
+    pb_point *z = allocate_scattered(head + rows * row);
     if (!z)
         return NULL;
-    double *values = (double *)(z + rows);
-    uint32_t *indices = (uint32_t *)(values + rows * nonzeros);
 #pragma omp parallel for
     for (size_t i = 0; i < rows; i++) {
         pb_source source = pb_source_sampling(0, i);
-        double *x = values + i * nonzeros;
-        z[i] = (pb_point){x, sparse ? indices + i * nonzeros : NULL, nonzeros, i % 2 ? -1 : 1};
+        double *x = (double *)((char *)z + head + i * row);
+        uint32_t *index = sparse ? (uint32_t *)(x + nonzeros) : NULL;
+        z[i] = (pb_point){x, index, nonzeros, i % 2 ? -1 : 1};
         for (size_t k = 0; k < nonzeros; k++) {
             const size_t from = k * features / nonzeros, to = (k + 1) * features / nonzeros;
             if (sparse)
-                indices[i * nonzeros + k] = (uint32_t)(from + pb_pick(&source, to - from));
+                index[k] = (uint32_t)(from + pb_pick(&source, to - from));
             x[k] = 2 * pb_uniform(&source) - 1 +
                    (pb_coordinate(&z[i], k) % 3 ? 1 : -1) * z[i].y / sqrt((double)nonzeros);
         }
