@@ -55,7 +55,7 @@ static void compare_auc(pb_lab *lab, const double *w, const pb_sample *S, const 
 static const pb_measure shifted;
 
 /* The allowance is that of the rows without their offset. If some lack the column, the loss is the
- * sigmoid, which is flat on the pairs that it then parts: its weight is at least R/4. */
+ * sigmoid, which is flat on the pairs that it then parts: its weight is R/3. */
 static void measure(pb_lab *lab)
 {
     pb_start_comparing(lab, &shifted);
@@ -70,9 +70,9 @@ static void measure(pb_lab *lab)
     const pb_sample dense = shifted_rows(lab, &model, without), S = pb_sparse_copy(lab, &dense);
     double *w = pb_vector(lab, length);
     long double *exact = pb_allocate(lab, 3 * length, sizeof *exact);
-    for (size_t k = 0; k < length; k++)
-        exact[k] = w[k] = pb_get(lab, "R") / 2 *
-                          (k + 1 < length ? pb_noise(0, 0, k) / sqrt((double)length) : M_SQRT1_2);
+    for (size_t k = 0; k < length / 2; k++) /* zeros follow, so the last term stands alone */
+        exact[k] = w[k] = pb_get(lab, "R") / 2 * pb_noise(0, 0, k) / sqrt((double)length);
+    exact[length - 1] = w[length - 1] = pb_get(lab, "R") / 3;
     const double defined =
         pb_define_objective(exact + length, &(pb_objective){model, dense}, exact, 0).value;
     compare_risk(lab, &model, w, &S, defined);
@@ -110,8 +110,8 @@ static const pb_instance
                .with = {{"n", 300}, {"d", 2}, {"offset", 1e9}, {"without", 300}, {"R", 3}}},
     wide = {"a time after 400 features, in two rows of three", NULL, "auc-signed", "sigmoid",
             .with = {{"n", 20}, {"d", 401}, {"offset", 1.7e12}, {"without", 3}, {"R", 3}}},
-    matrix = {"a metric with a time after 350 features", NULL, "metric", "huber",
-              .with = {{"n", 3}, {"d", 351}, {"offset", 1.7e9}, {"R", 3}}};
+    matrix = {"a metric with a time after 350 features", NULL, "metric", "sigmoid",
+              .with = {{"n", 3}, {"d", 351}, {"offset", 1.7e9}, {"without", 3}, {"R", 3}}};
 /* clang-format on */
 
 PB_CLAIM(solver_offsets) = {
