@@ -21,7 +21,8 @@ LINK = $(CC) -fopenmp $(OPTIMIZE) $(CFLAGS) $(LDFLAGS)
 LIBRARY_LIBS := -lgsl -lgslcblas -lz -lbz2 -llzma -lm
 # FLINT 3 contains Arb.
 ARB = $(if $(wildcard /usr/include/flint/arb.h /usr/local/include/flint/arb.h),,-lflint-arb) -lflint
-LIBS = -ljansson -lpopt $(ARB) -ldl $(LIBRARY_LIBS)
+# property_tests/cases/memory.c hears of every allocation that fails.
+LIBS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -ljansson -lpopt $(ARB) -ldl $(LIBRARY_LIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))

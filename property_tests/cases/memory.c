@@ -1,6 +1,8 @@
 #include "property_tests/cases/memory.h"
 
 #include <jansson.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,6 +25,46 @@ void pb_require_json_memory(void)
 {
     json_set_alloc_funcs(allocate, free);
 }
+
+/* ---- the linker's --wrap sends our allocations through these ---- */
+
+static atomic_bool shortage;
+
+static void *noted(void *memory, size_t size)
+{
+    if (!memory && size > 0)
+        shortage = true;
+    return memory;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    return noted(__real_malloc(size), size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return noted(__real_calloc(count, size), count > 0 ? size : 0);
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return noted(__real_realloc(memory, size), size);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+void pb_require_no_shortage(void)
+{
+    if (shortage)
+        pb_require_memory(NULL);
+}
+
+/* ---- text ---- */
 
 static ssize_t append(void *cookie, const char *bytes, size_t size)
 {

@@ -10,6 +10,10 @@ void *pb_require_memory(void *memory) __attribute__((returns_nonnull));
 /* Holds every later allocation of jansson's to the same rule. */
 void pb_require_json_memory(void);
 
+/* Ends the process in the same way if any allocation of ours has failed so far. A search that lacks
+ * the memory for a case goes on to the next, so ask this before a finding is believed. */
+void pb_require_no_shortage(void);
+
 typedef struct {
     char *bytes; /* a string, for free() */
     size_t size, room;

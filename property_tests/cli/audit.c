@@ -61,6 +61,7 @@ static pb_exit run(const pb_arguments *args)
     pb_audit audit = {&channel, pb_flag_seed(args), pb_flag_given(args, "fail-fast"), job.times};
     json_array_append_new(job.parts, pb_run_audit(&audit));
     pb_channel_close(&channel, !audit.broken);
+    pb_require_no_shortage();
     return pb_job_close(&job);
 }
 

@@ -108,6 +108,7 @@ static pb_exit replay(const pb_arguments *args)
     const pb_certificate certificate =
         attempt.outcome.verdict == PB_VIOLATED ? pb_recheck(&attempt, &q) : (pb_certificate){0};
     json_t *document = document_of(&attempt, &q, certificate);
+    pb_require_no_shortage();
     if (!pb_print_json(args, document))
         print_result(document, &file);
     json_decref(document);

@@ -132,6 +132,7 @@ static void hear(void *context, size_t k, const pb_finding *finding)
     trial *t = context;
     json_t *result = pb_finding_to_json(finding);
     pb_compare_with_baseline(result, t->baseline, pb_json_get_text(t->job.settings, "seed"));
+    pb_require_no_shortage();
     pb_job_record(&t->job, k, result);
 }
 
