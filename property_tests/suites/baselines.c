@@ -16,9 +16,9 @@ static ran against_changed_baseline(const char *change)
 Test(baselines, a_baseline_notices_what_was_lost)
 {
     static const char *const losses[][2] = {
-        {"s/0\\.14[0-9]*/0.5/", "the tightness is"},
+        {"s/\"tightness\": [0-9.]*/\"tightness\": 2/", "the tightness is"},
         {"s/2 in place of 16/another/", "the control \"another\""},
-        {"s/\"caught\": 2/\"caught\": 3/", "against 3"},
+        {"s/\"caught\": [0-9]*/\"caught\": 99/", "against 99"},
         {"s/\"id\": \"lei.thm3\"/\"id\": \"lei.bygone\"/", "this build has not"},
         {"s/\"verdict\": \"holds\"/\"verdict\": \"violated\"/", "verdict was violated"},
     };

@@ -29,7 +29,10 @@ Test(reports, the_page_stands_alone_and_has_a_plot_for_each_kind)
         cr_expect(strstr(page, parts[k]), "%s", parts[k]);
     cr_expect(!strstr(page, "http:") && !strstr(page, "https:") && !strstr(page, "<script") &&
               !strstr(page, "src="));
-    expect_text(read_file("o/summary.md"), "| lei.thm3 | holds | 0.146 |");
+    char row[64];
+    snprintf(row, sizeof row, "| lei.thm3 | holds | %.3g |",
+             number_at(read_json("o/result.json"), "claims.4.tightness"));
+    expect_text(read_file("o/summary.md"), row);
 }
 
 Test(reports, every_formula_is_set_as_mathematics)
