@@ -9,6 +9,7 @@ MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(JOBS)) --no-print-directory
 
 VERSION := $(shell sed -n 's/^.define PB_VERSION "\(.*\)"/\1/p' theorems/plugin.h)
 GENERATED := $(BUILD)/generated
+LISTS := $(GENERATED)/claims.def $(GENERATED)/problems.def $(GENERATED)/texts.def
 TOOLS := property_tests/tools
 
 # Contraction is off so that a result does not depend on whether the processor fuses a multiply.
@@ -31,9 +32,10 @@ ENGINE_SOURCES := $(call sources,$(wildcard $(addprefix property_tests/,cases ce
     $(wildcard property_tests/audit/*.c)
 CLI_SOURCES := $(call sources,property_tests/cli)
 TEST_SOURCES := $(wildcard property_tests/suites/*.c) property_tests/suites/calibrate/rules.c
-LIBRARY := $(call objects,$(LIBRARY_SOURCES))
+LIBRARY := $(call objects,$(LIBRARY_SOURCES)) $(GENERATED)/scripts.o
 ENGINE := $(call objects,$(ENGINE_SOURCES)) $(GENERATED)/fixtures.o
-EMBEDDED := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json)) property_tests/report/style.css
+EMBEDDED.fixtures := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json)) property_tests/report/style.css
+EMBEDDED.scripts := theorems/language/prelude.claim $(sort $(filter-out theorems/language/%,$(shell find theorems -name '*.claim')))
 
 .PHONY: all verify test clean help packages FORCE
 .DELETE_ON_ERROR:
@@ -58,7 +60,7 @@ packages:
 	@$(TOOLS)/packages build $(if $(filter test coverage sanitize lint mutants,$(MAKECMDGOALS)),test) \
 	    $(filter coverage lint fuzz bench check-install,$(MAKECMDGOALS))
 
-$(BUILD)/%.o: %.c | $(GENERATED)/claims.def $(GENERATED)/problems.def packages
+$(BUILD)/%.o: %.c | $(LISTS) packages
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -c $< -o $@
@@ -78,12 +80,20 @@ $(GENERATED)/claims.def: FORCE
 $(GENERATED)/problems.def: FORCE
 	$(call registry,PROBLEM)
 
-$(GENERATED)/fixtures.list: FORCE
-	@mkdir -p $(@D) && echo $(EMBEDDED) > $@.new && $(replace_if_changed)
+$(GENERATED)/texts.def: FORCE
+	@mkdir -p $(@D) && awk -F '[ :]' '/^claim / { name = $$2; gsub(/[.-]/, "_", name); print "TEXT(" name ", \"" $$2 "\")" }' \
+	    $(EMBEDDED.scripts) > $@.new && $(replace_if_changed)
 
-$(GENERATED)/fixtures.o: $(GENERATED)/fixtures.list $(EMBEDDED) | packages
-	@$(TOOLS)/embed $(EMBEDDED) > $(GENERATED)/fixtures.c
-	@$(COMPILE) -c $(GENERATED)/fixtures.c -o $@
+$(GENERATED)/fixtures.list $(GENERATED)/scripts.list: $(GENERATED)/%.list: FORCE
+	@mkdir -p $(@D) && echo $(EMBEDDED.$*) > $@.new && $(replace_if_changed)
+
+embed = @$(TOOLS)/embed $(1) $(filter-out %.list,$^) > $(@:.o=.c) && $(COMPILE) -c $(@:.o=.c) -o $@
+
+$(GENERATED)/fixtures.o: $(GENERATED)/fixtures.list $(EMBEDDED.fixtures) | packages
+	$(call embed,property_tests/cases/builtin.h pb_fixture pb_fixtures)
+
+$(GENERATED)/scripts.o: $(GENERATED)/scripts.list $(EMBEDDED.scripts) | packages
+	$(call embed,theorems/language/compile/claim_file.h pb_script pb_built_in_scripts)
 
 # Plugins call the library's functions in the command itself.
 $(BUILD)/pairbound: $(call objects,$(CLI_SOURCES)) $(ENGINE) $(LIBRARY)

@@ -18,7 +18,7 @@ STRICT = $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only
 # double as a truth value. gcc checks the conversions that lose something.
 CLANG_STRICT = $(STRICT) -Wno-enum-float-conversion -Wno-float-conversion
 
-$(BUILD)/lint/%.ok: %.c .clang-tidy | $(GENERATED)/claims.def $(GENERATED)/problems.def packages
+$(BUILD)/lint/%.ok: %.c .clang-tidy | $(LISTS) packages
 	@mkdir -p $(@D)
 	@gcc $(STRICT) -MMD -MP -MT $@ -MF $(@:.ok=.d) $<
 	@clang $(CLANG_STRICT) $<

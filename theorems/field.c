@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/losses.h"
 #include "theorems/registry.h"
 
 bool pb_is_word(const pb_field *field)
@@ -37,21 +38,28 @@ const char *pb_field_word(const pb_field *field, size_t k)
         return field->word_at(k);
     if (field->type == PB_TASK)
         return pb_task_at(k) ? pb_task_at(k)->name : NULL;
-    return pb_surrogate_at(k) ? pb_surrogate_at(k)->name : NULL;
+    return pb_loss_at(k) ? pb_loss_at(k)->name : NULL;
 }
 
 pb_model pb_case_model(const pb_case *c, const pb_field *fields)
 {
     const char *task = pb_case_find(c, "task") ? pb_case_word(c, "task") : "auc";
     const pb_problem *problem = pb_problem_named(task);
+    const pb_field *loss = pb_field_named(fields, "loss");
     pb_model model = {.sigma = pb_case_find(c, "sigma") ? pb_case_number(c, "sigma") : 0};
     if (pb_field_named(fields, "task")) {
         model.task = problem ? problem->task : pb_task_named(task);
-        model.g = problem ? problem->g : pb_surrogate_named(pb_case_word(c, "loss"));
+        model.g = problem ? problem->g : pb_loss_named(pb_case_word(c, "loss"));
+    } else if (loss && loss->word_at == pb_pointwise_loss_at) {
+        model.task = &pb_pointwise_task;
+        model.g = pb_loss_named(pb_case_word(c, "loss"));
     }
     for (const pb_field *field = fields; field->name && model.d == 0; field++)
         if (pb_is_points(field) && pb_case_find(c, field->name))
             model.d = pb_entry_features(pb_case_find(c, field->name));
+    for (const pb_field *field = fields; field->name && model.d == 0 && !model.task; field++)
+        if (field->type == PB_WEIGHTS && pb_case_find(c, field->name)) /* with no points */
+            model.d = pb_case_find(c, field->name)->rows;
     return model;
 }
 
@@ -155,8 +163,9 @@ static pb_status check_points(const pb_case *c, const pb_field *fields, const pb
                        "all points need the same number of features, at least 1");
     for (size_t i = 0; model.task && model.task->binary && i < points->rows; i++)
         if (fabs(*pb_entry_label(points, i)) != 1)
-            return pb_fail(error, PB_BAD_INPUT, "the %s task takes the labels 1 and -1, not %g",
-                           model.task->name, *pb_entry_label(points, i));
+            return pb_fail(error, PB_BAD_INPUT, "the %s %s takes the labels 1 and -1, not %g",
+                           model.task->name, model.task == &pb_pointwise_task ? "loss" : "task",
+                           *pb_entry_label(points, i));
     if (model.task && pb_model_check(&model, error) != PB_OK)
         return PB_BAD_INPUT;
     if (field->type == PB_NEIGHBOUR)

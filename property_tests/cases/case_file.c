@@ -1,6 +1,12 @@
 #include "property_tests/cases/case_file.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "theorems/catalogue/built_in.h"
+#include "theorems/language/run/measure.h"
+#include "theorems/language/run/surrogate.h"
+#include "theorems/losses.h"
 
 /* ---- writing ---- */
 
@@ -38,6 +44,18 @@ json_t *pb_case_to_json(const pb_case *c, const pb_field *fields)
         if (pb_case_find(c, field->name))
             pb_json_put(object, field->name, entry_to_json(pb_case_find(c, field->name), field));
     return object;
+}
+
+void pb_put_texts(json_t *document, const pb_claim *claim, const pb_case *c)
+{
+    const pb_text_claim *text = pb_is_built_in(claim) ? NULL : pb_text_of(claim->measure);
+    const pb_surrogate *g = pb_loss_named(pb_case_word(c, "loss"));
+    const pb_script *of_loss =
+        pb_is_added_loss(g) ? pb_text_of_surrogate(g)->syntax->place.text : NULL;
+    if (of_loss && !(text && text->script == of_loss))
+        pb_json_put(document, "loss_text", pb_json_text(of_loss->bytes));
+    if (text)
+        pb_json_put(document, "text", pb_json_text(text->script->bytes));
 }
 
 /* ---- reading ---- */
@@ -153,6 +171,42 @@ static pb_status read_case(pb_case *c, const pb_measure *measure, json_t *object
     return pb_case_check(c, measure->fields, error);
 }
 
+static pb_status read_text(pb_claim_file **to, const json_t *document, const char *key,
+                           pb_error *error)
+{
+    const json_t *text = json_object_get(document, key);
+    if (!text)
+        return PB_OK;
+    if (!json_is_string(text) || json_string_length(text) > PB_MAX_TEXT_SIZE)
+        return pb_fail(error, PB_BAD_INPUT, "the key \"%s\" must hold a text of at most 1 MiB",
+                       key);
+    *to = malloc(sizeof **to);
+    return *to ? pb_claim_file_read(
+                     *to, (pb_script){key, json_string_value(text), json_string_length(text)},
+                     error)
+               : pb_out_of_memory(error);
+}
+
+/* What the user has loaded comes first, then what the file carries, and last what is built in. */
+static pb_status find_claim(pb_case_file *file, pb_claim_finder *find, pb_error *error)
+{
+    const char *id = pb_json_get_text(file->document, "claim"),
+               *loss = pb_json_get_text(json_object_get(file->document, "case"), "loss");
+    pb_status status = PB_OK;
+    if (!pb_is_added_loss(pb_loss_named(loss)))
+        status = read_text(&file->carried[0], file->document, "loss_text", error);
+    file->claim = find(id);
+    if (status == PB_OK && (!file->claim || pb_is_built_in(file->claim)))
+        status = read_text(&file->carried[1], file->document, "text", error);
+    for (size_t k = 0; status == PB_OK && file->carried[1] && k < file->carried[1]->claims; k++)
+        if (strcmp(file->carried[1]->claim[k]->id, id) == 0)
+            file->claim = file->carried[1]->claim[k];
+    return status != PB_OK || file->claim
+               ? status
+               : pb_fail(error, PB_BAD_INPUT,
+                         "no claim has the id '%.100s'; if it is yours, give --claims FILE", id);
+}
+
 static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_error *error)
 {
     const json_t *document = file->document;
@@ -160,10 +214,9 @@ static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_err
         return pb_fail(error, PB_BAD_INPUT,
                        "not a case file that this version reads: it needs \"format\": %d",
                        PB_FORMAT);
-    file->claim = find(pb_json_get_text(document, "claim"));
-    if (!file->claim)
-        return pb_fail(error, PB_BAD_INPUT, "no claim has the id '%.100s'",
-                       pb_json_get_text(document, "claim"));
+    const pb_status status = find_claim(file, find, error);
+    if (status != PB_OK)
+        return status;
     if (pb_get_conjecture(&file->conjecture, document, error) != PB_OK)
         return PB_BAD_INPUT;
     return read_case(&file->c, file->claim->measure, json_object_get(document, "case"), error);
@@ -188,5 +241,8 @@ void pb_case_file_clear(pb_case_file *file)
 {
     json_decref(file->document);
     pb_case_clear(&file->c);
+    for (size_t k = PB_LENGTH(file->carried); k-- > 0; free(file->carried[k]))
+        if (file->carried[k])
+            pb_claim_file_clear(file->carried[k]);
     *file = (pb_case_file){0};
 }

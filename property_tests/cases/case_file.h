@@ -3,7 +3,7 @@
 #define PB_CASE_FILE_H
 
 #include "property_tests/cases/conjecture.h"
-#include "theorems/claim.h"
+#include "theorems/language/compile/claim_file.h"
 
 #define PB_MAX_CASE_FILE_BYTES ((size_t)1 << 26)
 
@@ -15,12 +15,16 @@ typedef struct {
     const pb_claim *claim;
     pb_case c;
     pb_conjecture conjecture;
+    pb_claim_file *carried[2]; /* the texts of its loss and of its claim, where they were needed */
 } pb_case_file;
 
 /* On failure nothing is left to clear. */
 pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size,
                              pb_claim_finder *find, pb_error *error);
 void pb_case_file_clear(pb_case_file *file);
+
+/* Adds the keys "loss_text" and "text", where the loss or the claim comes from a user's file. */
+void pb_put_texts(json_t *document, const pb_claim *claim, const pb_case *c);
 
 /* The value of the key "case". */
 json_t *pb_case_to_json(const pb_case *c, const pb_field *fields);

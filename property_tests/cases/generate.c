@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/language/run/measure.h"
 
 /* Points on a lattice, with powers of two for the numbers, give ties, duplicates and exact kinks.
  */
@@ -30,7 +31,9 @@ double pb_draw_between(pb_source *source, double from, double to)
 
 static size_t draw_size(const generator *g, const pb_field *field)
 {
-    const size_t least = field->type == PB_COUNT || field->least > 0 ? field->least : 1;
+    const size_t legal = field->type == PB_COUNT || field->least > 0 ? field->least : 1;
+    const size_t least =
+        field->type == PB_POINTS && (double)legal < field->from ? (size_t)field->from : legal;
     const size_t most = field->most > least ? field->most : least;
     if (!g->recipe->large || field->large <= most)
         return least + pb_pick(g->source, most - least + 1);
@@ -148,6 +151,9 @@ static void draw_points(generator *g)
 
 static double draw_number(const generator *g, const pb_field *field)
 {
+    if (field->type == PB_REAL && field->domain == PB_NONNEGATIVE && field->kappa_power == 0 &&
+        pb_coin(g->source, 0.05))
+        return 0;
     const double x =
         pb_draw_between(g->source, field->from, field->to) * pow(g->kappa, field->kappa_power);
     return g->style >= LATTICE && field->kappa_power != 0 && x > 0 ? exp2(floor(log2(x))) : x;
@@ -168,9 +174,10 @@ static void draw_steps(const generator *g, const pb_field *field)
 static void draw_vector(const generator *g, const pb_field *field)
 {
     const bool weights = field->type == PB_WEIGHTS;
-    const pb_entry *vector = pb_case_shape(
-        g->c, field->name,
-        weights ? pb_case_dimension(g->c, g->recipe->fields) : draw_size(g, field), 1);
+    size_t length = weights ? pb_case_dimension(g->c, g->recipe->fields) : draw_size(g, field);
+    if (length == 0) /* there are no points to say */
+        length = 1 + pb_pick(g->source, g->recipe->large ? 16 : 3);
+    const pb_entry *vector = pb_case_shape(g->c, field->name, length, 1);
     for (size_t k = 0; vector && k < vector->rows; k++)
         vector->value[k] = weights ? pb_normal(g->source) : draw_number(g, field);
     if (vector && weights) {
@@ -225,8 +232,7 @@ pb_status pb_instance_case(pb_case *c, const pb_instance *instance, const pb_fie
     for (const pb_setting *s = instance->with;
          s < instance->with + PB_LENGTH(instance->with) && s->name; s++)
         pb_case_set(c, s->name, s->value);
-    if (instance->build)
-        instance->build(c);
+    pb_build_instance(c, instance);
     for (size_t k = c->count; k-- > 0;)
         if (!pb_field_named(fields, c->entry[k].name))
             pb_case_remove(c, c->entry[k].name);

@@ -125,9 +125,10 @@ static void expand_field(pb_case *large, const pb_pattern *p, const pb_field *fi
 {
     const pb_field *field = &fields[k];
     const pb_entry *small = pb_case_find(&p->small, field->name);
-    const size_t rows = field->type == PB_WEIGHTS ? pb_case_dimension(large, fields)
-                                                  : pb_pattern_rows(p, fields, k),
-                 d = pb_case_model(&p->small, fields).d;
+    const size_t d = pb_case_model(&p->small, fields).d,
+                 rows = field->type != PB_WEIGHTS        ? pb_pattern_rows(p, fields, k)
+                        : pb_case_model(large, fields).d ? pb_case_dimension(large, fields)
+                                                         : d * pb_pattern_blocks(p); /* no points */
     const pb_entry *entry = pb_case_shape(large, field->name, rows,
                                           pb_is_points(field) ? d * pb_pattern_blocks(p) + 2 : 1);
     if (!entry)

@@ -18,10 +18,11 @@ static void add_scale(pb_scales *scales, pb_scale_kind kind, size_t field)
 pb_scales pb_scales_of(const pb_field *fields)
 {
     pb_scales scales = {.fields = fields};
-    bool points = false;
+    bool points = false, weights = false;
     for (size_t k = 0; fields[k].name; k++) {
         const pb_field *field = &fields[k];
         points = points || pb_is_points(field);
+        weights = weights || field->type == PB_WEIGHTS;
         if (field->type == PB_COUNT)
             add_scale(&scales, PB_SCALE_OF_COUNT, k);
         else if (field->type == PB_POPULATION)
@@ -32,10 +33,10 @@ pb_scales pb_scales_of(const pb_field *fields)
             (field->type == PB_VECTOR && (field->most > field->least || field->large)))
             add_scale(&scales, PB_SCALE_OF_ROWS, k);
     }
-    if (points) {
+    if (points || weights)
         add_scale(&scales, PB_SCALE_OF_FEATURES, 0);
+    if (points)
         add_scale(&scales, PB_SCALE_OF_POINTS, 0);
-    }
     return scales;
 }
 

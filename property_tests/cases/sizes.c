@@ -31,8 +31,8 @@ pb_sizes pb_sizes_of(const pb_case *c, const pb_field *fields)
             add_size(&sizes, field->name, pb_case_number(c, field->name));
         else if (field->type == PB_POINTS || field->type == PB_POPULATION)
             add_size(&sizes, field == of_n ? "n" : field->name, entry ? (double)entry->rows : NAN);
-        if (pb_is_points(field) && !(d > 0))
-            d = entry ? (double)pb_entry_features(entry) : NAN;
+        if ((pb_is_points(field) || field->type == PB_WEIGHTS) && !(d > 0))
+            d = entry ? (double)pb_case_model(c, fields).d : NAN;
     }
     if (d != -1 && !pb_field_named(fields, "d"))
         add_size(&sizes, "d", d);

@@ -49,7 +49,7 @@ static void function_of(arb_t result, const char *text, const arb_t u)
     function f = {.text = text};
     pb_error error;
     if (text && pb_reading_try(&f.reading, parse_function, &f, &error) == PB_OK)
-        pb_ball_formula(result, f.formula, u);
+        pb_ball_formula(result, f.formula, u, PB_BITS);
     else
         arb_indeterminate(result);
     pb_reading_clear(&f.reading);

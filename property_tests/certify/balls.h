@@ -2,14 +2,8 @@
 #ifndef PB_BALLS_H
 #define PB_BALLS_H
 
-#include <flint/flint.h>
-#if __FLINT_VERSION >= 3
-#include <flint/arb.h>
-#else
-#include <arb.h>
-#endif
-
 #include "property_tests/certify/certify.h"
+#include "theorems/language/run/ball_arithmetic.h"
 
 enum {
     PB_BITS = 256
@@ -27,7 +21,6 @@ typedef struct {
 } pb_appraisal;
 
 arb_ptr pb_ball_named(pb_appraisal *a, const char *name);
-void pb_ball_formula(arb_t result, const pb_formula *formula, arb_srcptr symbols);
 
 /* Tries the line on the quantities as they stand. */
 void pb_appraise(pb_appraisal *a);

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "property_tests/certify/balls.h"
+#include "theorems/losses.h"
 #include "theorems/measure/chaos.h"
 #include "theorems/measure/one_pair.h"
 #include "theorems/measure/twins.h"
@@ -38,7 +39,7 @@ static bool is_true(pb_appraisal *a, const pb_formula *formula)
 {
     arb_t truth;
     arb_init(truth);
-    pb_ball_formula(truth, formula, a->value);
+    pb_ball_formula(truth, formula, a->value, PB_BITS);
     const bool yes = arb_is_nonzero(truth);
     a->undecided = a->undecided || (!yes && !arb_is_zero(truth));
     arb_clear(truth);
@@ -73,8 +74,8 @@ void pb_appraise(pb_appraisal *a)
         return;
     arb_t lhs, rhs;
     arb_init(lhs), arb_init(rhs);
-    pb_ball_formula(lhs, line->lhs, a->value);
-    pb_ball_formula(rhs, line->rhs, a->value);
+    pb_ball_formula(lhs, line->lhs, a->value, PB_BITS);
+    pb_ball_formula(rhs, line->rhs, a->value, PB_BITS);
     compare(a, lhs, rhs);
     arb_clear(lhs), arb_clear(rhs);
 }
@@ -110,7 +111,9 @@ static pb_ruling ruling_of(const pb_appraisal *a, const pb_line_outcome *alarm)
 pb_certificate pb_certify(const pb_question *q, const pb_case *c, const pb_outcome *outcome)
 {
     pb_certificate certificate = {PB_UNCERTIFIED};
-    for (size_t k = 0; k < PB_LENGTH(readings); k++) {
+    for (size_t k = 0;
+         k < PB_LENGTH(readings) && !pb_is_added_loss(pb_loss_named(pb_case_word(c, "loss")));
+         k++) {
         if (q->claim->measure->run != readings[k].measure->run)
             continue;
         pb_appraisal a = {

@@ -22,7 +22,8 @@ const pb_flag pb_common_flags[] = {
     {"effort", "LEVEL", "quick, standard or thorough (standard)"},
     {"out", "DIR", "the folder for results and reports (pairbound-out)"},
     {"scale", "HOW", "scale data: none, unit (rows of norm 1) or standardize"},
-    {"plugin", "FILE.so", "load more claims; may be repeated"},
+    {"claims", "FILE.claim", "load claims and losses that are written as text; may be repeated"},
+    {"plugin", "FILE.so", "load claims that are written in C; may be repeated"},
     {"shard", "K/N", "do part K of N, counted from 1, for `merge` to join"},
     {"resume", NULL, "go on from the finished work in the --out folder"},
     {"fail-fast", NULL, "stop at the first failure"},
@@ -98,11 +99,17 @@ void pb_notice(const char *format, ...)
     va_end(arguments);
 }
 
-/* A message of the library's starts with its own context, such as FILE:LINE. */
+/* A message of the library's starts with its own context, such as FILE:LINE. Any further lines are
+ * indented. */
 _Noreturn void pb_quit(pb_status status, const pb_error *error)
 {
-    pb_write_plain(stderr, error->message);
-    fputc('\n', stderr);
+    pb_error copy = *error;
+    for (char *line = copy.message, *end; line; line = end) {
+        if ((end = strstr(line, "\n  ")))
+            *end++ = 0;
+        pb_write_plain(stderr, line);
+        fputc('\n', stderr);
+    }
     leave_early(status == PB_BAD_INPUT ? PB_EXIT_BAD_INPUT : PB_EXIT_FAILED);
 }
 

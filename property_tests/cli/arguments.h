@@ -33,6 +33,7 @@ typedef struct {
     size_t least, most;                      /* operands */
     const pb_flag *flags[PB_FLAG_LISTS + 1]; /* beside the common ones */
     pb_exit (*run)(const pb_arguments *args);
+    bool takes_claim_files; /* among its operands */
 } pb_command;
 
 extern const pb_flag pb_common_flags[];

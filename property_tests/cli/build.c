@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <lzma.h>
+#include <string.h>
 #include <time.h>
 
 static uint64_t plugins_digest;
@@ -28,6 +29,11 @@ void pb_add_to_build(void *plugin)
     dlinfo(plugin, RTLD_DI_LINKMAP, (void *)&library);
     for (; library; library = library->l_next)
         plugins_digest = add_file(plugins_digest, library->l_name);
+}
+
+void pb_add_text_to_build(const char *text)
+{
+    plugins_digest = lzma_crc64((const uint8_t *)text, strlen(text), plugins_digest);
 }
 
 json_t *pb_build_digest(void)

@@ -6,6 +6,7 @@
 
 /* Counts a plugin, by its handle from dlopen, and the libraries that were loaded with it. */
 void pb_add_to_build(void *plugin);
+void pb_add_text_to_build(const char *text);
 
 /* A string that changes with any byte of the command's file or of those. */
 json_t *pb_build_digest(void);

@@ -3,7 +3,10 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "property_tests/cli/claim_files.h"
 #include "property_tests/cli/plugin.h"
+#include "theorems/catalogue/built_in.h"
+#include "theorems/language/run/measure.h"
 #include "theorems/registry.h"
 
 enum {
@@ -13,6 +16,8 @@ enum {
 static pb_selection *catalogue(void)
 {
     static pb_selection all;
+    pb_error error;
+    pb_require(pb_read_built_in_claims(&error), &error);
     for (; pb_claim_at(all.count); all.count++)
         all.claim[all.count] = pb_claim_at(all.count);
     return &all;
@@ -48,11 +53,22 @@ const pb_claim *pb_require_claim(const char *id)
     return claim;
 }
 
+static bool selects(const char *operand, const char *id)
+{
+    if (!pb_names_a_claim_file(operand))
+        return fnmatch(operand, id, 0) == 0;
+    const pb_claim_file *file = pb_load_claim_file(operand);
+    for (size_t k = 0; k < file->claims; k++)
+        if (strcmp(file->claim[k]->id, id) == 0)
+            return true;
+    return false;
+}
+
 bool pb_is_selected(const pb_arguments *args, const char *id)
 {
     bool selected = !pb_operand(args, 0);
     for (size_t k = 0; pb_operand(args, k); k++)
-        selected = selected || fnmatch(pb_operand(args, k), id, 0) == 0;
+        selected = selected || selects(pb_operand(args, k), id);
     return selected;
 }
 
@@ -64,16 +80,29 @@ pb_selection pb_select_claims(const pb_arguments *args)
         if (pb_is_selected(args, all->claim[k]->id))
             chosen.claim[chosen.count++] = all->claim[k];
     for (size_t p = 0; pb_operand(args, p); p++) {
+        const char *operand = pb_operand(args, p);
         size_t k = 0;
-        while (k < chosen.count && fnmatch(pb_operand(args, p), chosen.claim[k]->id, 0) != 0)
+        while (k < chosen.count && !selects(operand, chosen.claim[k]->id))
             k++;
-        if (k == chosen.count)
-            refuse_unknown(pb_operand(args, p));
+        if (k == chosen.count && !pb_names_a_claim_file(operand))
+            refuse_unknown(operand);
     }
+    if (chosen.count == 0)
+        pb_refuse(
+            "%s has no claim. To try a surrogate in other claims, give --claims FILE --loss NAME",
+            pb_operand(args, 0));
     return chosen;
 }
 
-/* ---- plugins ---- */
+pb_selection pb_select_named_claims(const pb_arguments *args)
+{
+    for (size_t k = 0; pb_operand(args, k); k++)
+        if (!pb_names_a_claim_file(pb_operand(args, k)))
+            pb_require_claim(pb_operand(args, k));
+    return pb_select_claims(args);
+}
+
+/* ---- more claims ---- */
 
 static void add_claim(const char *path, const pb_claim *claim)
 {
@@ -83,6 +112,18 @@ static void add_claim(const char *path, const pb_claim *claim)
     if (all->count == PB_CLAIM_SHARES)
         pb_refuse("%s: the false-alarm budget has room for only %d claims", path, PB_CLAIM_SHARES);
     all->claim[all->count++] = claim;
+}
+
+/* A file of the tree may be given too, as it was built in. */
+void pb_load_claims(const char *path)
+{
+    const pb_claim_file *file = pb_load_claim_file(path);
+    for (size_t k = 0; k < file->claims; k++) {
+        const pb_claim *other = pb_find_claim(file->claim[k]->id);
+        const pb_text_claim *text = other ? pb_text_of(other->measure) : NULL;
+        if (!text || strcmp(text->script->bytes, file->script.bytes) != 0)
+            add_claim(path, file->claim[k]);
+    }
 }
 
 void pb_load_plugin(const char *path)

@@ -5,11 +5,12 @@
 #include <zlib.h>
 
 #include "core/data/lines.h"
+#include "theorems/losses.h"
 
 #define MAX_RESULT_BYTES ((size_t)1 << 28)
 
 enum {
-    MOST_NAMES = 32
+    MOST_NAMES = 32 + PB_MAX_ADDED_LOSSES
 };
 
 const char *const pb_scaling_names[] = {"none", "unit", "standardize", NULL};
@@ -32,13 +33,14 @@ const pb_task *pb_flag_task(const pb_arguments *args, const char *otherwise)
 const pb_surrogate *pb_flag_loss(const pb_arguments *args, const char *otherwise)
 {
     const char *names[MOST_NAMES + 1] = {0};
-    for (size_t k = 0; k < MOST_NAMES && pb_surrogate_at(k); k++)
-        names[k] = pb_surrogate_at(k)->name;
-    if (strcmp(pb_flag_text(args, "loss", ""), "squared_hinge") == 0) /* scikit-learn's spelling */
-        return pb_surrogate_named("squared-hinge");
+    for (size_t k = 0; k < MOST_NAMES && pb_loss_at(k); k++)
+        names[k] = pb_loss_at(k)->name;
+    if (strcmp(pb_flag_text(args, "loss", ""), "squared_hinge") == 0 &&
+        !pb_loss_named("squared_hinge")) /* scikit-learn's spelling */
+        return pb_loss_named("squared-hinge");
     if (pb_flag_given(args, "loss"))
-        return pb_surrogate_at(pb_flag_choice(args, "loss", names, 0));
-    return otherwise ? pb_surrogate_named(otherwise) : NULL;
+        return pb_loss_at(pb_flag_choice(args, "loss", names, 0));
+    return otherwise ? pb_loss_named(otherwise) : NULL;
 }
 
 /* ---- data ---- */

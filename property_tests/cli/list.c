@@ -62,5 +62,5 @@ static pb_exit list(const pb_arguments *args)
 
 static const pb_flag flags[] = {{"full", NULL, "with --json, give all that `explain` gives"}, {0}};
 
-const pb_command pb_list_command = {"list", "[PATTERN...]", "list the claims", 0, SIZE_MAX, {flags},
-                                    list};
+const pb_command pb_list_command = {
+    "list", "[PATTERN | FILE.claim]...", "list the claims", 0, SIZE_MAX, {flags}, list, true};

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "property_tests/cli/catalogue.h"
+#include "property_tests/cli/claim_files.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/inputs.h"
 #include "property_tests/run/plan.h"
@@ -15,9 +16,19 @@ enum {
 };
 
 const pb_command *const pb_commands[] = {
-    &pb_verify_command,    &pb_list_command,    &pb_explain_command, &pb_search_command,
-    &pb_replay_command,    &pb_audit_command,   &pb_data_command,    &pb_train_command,
-    &pb_stability_command, &pb_buffers_command, &pb_merge_command,   NULL,
+    &pb_verify_command,
+    &pb_list_command,
+    &pb_explain_command,
+    &pb_search_command,
+    &pb_new_command,
+    &pb_replay_command,
+    &pb_audit_command,
+    &pb_data_command,
+    &pb_train_command,
+    &pb_stability_command,
+    &pb_buffers_command,
+    &pb_merge_command,
+    NULL,
 };
 
 /* How many of the words name the command: 0, 1 or 2. */
@@ -47,6 +58,11 @@ static pb_exit run(const pb_command *command, int argc, const char **argv)
         (int)pb_flag_count(&args, "threads", (size_t)omp_get_max_threads(), 1, MOST_THREADS));
     for (size_t k = 0; pb_flag_at(&args, "plugin", k); k++)
         pb_load_plugin(pb_flag_at(&args, "plugin", k));
+    for (size_t k = 0; pb_flag_at(&args, "claims", k); k++)
+        pb_load_claims(pb_flag_at(&args, "claims", k));
+    for (size_t k = 0; command->takes_claim_files && pb_operand(&args, k); k++)
+        if (pb_names_a_claim_file(pb_operand(&args, k)))
+            pb_load_claims(pb_operand(&args, k));
     return command->run(&args);
 }
 

@@ -35,7 +35,7 @@ static const pb_job_kind *kind_of(const json_t *document, const char *path)
 /* The key of a list or a count that the reports could not take on trust; NULL if there is none. */
 static const char *damage_in(const json_t *document)
 {
-    static const char *const lists[] = {"plugins", "vanished"};
+    static const char *const lists[] = {"plugins", "claim_files", "vanished"};
     const json_t *settings = json_object_get(document, "settings");
     for (size_t k = 0; k < PB_LENGTH(lists); k++)
         if (json_object_get(settings, lists[k]) && !pb_json_has_texts(settings, lists[k]))

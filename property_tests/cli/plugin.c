@@ -11,6 +11,7 @@
 #include "property_tests/cli/arguments.h"
 #include "property_tests/cli/build.h"
 #include "property_tests/engine/claim_check.h"
+#include "theorems/language/run/measure.h"
 #include "theorems/plugin.h"
 
 typedef struct {
@@ -22,6 +23,8 @@ typedef struct {
 
 static const pb_instance *copy_instance(own_claim *own, const pb_instance *instance)
 {
+    if (instance->build == pb_build_from_text)
+        return instance;
     pb_instance *copy = &own->instance[own->instances++];
     *copy = *instance;
     copy->name = copy->name ? copy->name : "an instance without a name";
@@ -32,7 +35,8 @@ static const pb_claim *copy_claim(const pb_claim *claim)
 {
     own_claim *own = pb_require_memory(malloc(sizeof *own));
     *own = (own_claim){*claim, *claim->measure};
-    own->claim.measure = &own->measure;
+    own->claim.measure =
+        pb_text_of(claim->measure) ? claim->measure : &own->measure; /* which is ours */
     for (pb_field *field = own->measure.fields; field->name; field++)
         field->meaning = field->meaning ? field->meaning : "";
     for (const pb_instance **instance = own->claim.instances; *instance; instance++)

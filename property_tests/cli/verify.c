@@ -3,6 +3,7 @@
 
 #include "property_tests/cases/builtin.h"
 #include "property_tests/cli/catalogue.h"
+#include "property_tests/cli/claim_files.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/cli/conjecture.h"
 #include "property_tests/cli/inputs.h"
@@ -110,6 +111,7 @@ static json_t *settings_of(const trial *t, const pb_job_kind *kind, const pb_arg
     for (size_t k = 0; pb_flag_at(args, "plugin", k); k++)
         json_array_append_new(plugins, pb_json_text(pb_flag_at(args, "plugin", k)));
     pb_json_put(settings, "plugins", plugins);
+    pb_put_claim_files(settings);
     return settings;
 }
 
@@ -117,7 +119,8 @@ static json_t *settings_of(const trial *t, const pb_job_kind *kind, const pb_arg
 static void check_questions(const trial *t)
 {
     if ((t->plan.conjecture.bound || t->plan.conjecture.line) && t->claims.count != 1)
-        pb_refuse("--bound and --line need exactly one claim, and %zu are selected",
+        pb_refuse("--bound and --line need exactly one claim, and %zu are selected. For one claim "
+                  "of a file, give its id and --claims FILE",
                   t->claims.count);
     for (size_t k = 0; k < t->claims.count; k++) {
         pb_question q;
@@ -150,8 +153,8 @@ static pb_exit run(const pb_arguments *args, const pb_job_kind *kind, pb_mode mo
                        .work = pb_flag_work(args),
                        .fail_fast = pb_flag_given(args, "fail-fast")};
     if (mode >= PB_SEARCH)
-        t.plan.progress =
-            pb_search_progress(pb_work_of_the_search(&t.plan) * (double)t.claims.count);
+        t.plan.progress = pb_search_progress(pb_work_of_the_search(&t.plan, *t.claims.claim) *
+                                             (double)t.claims.count);
     check_questions(&t);
     t.job.settings = settings_of(&t, kind, args);
     load_baseline(&t, args, t.job.settings);
@@ -173,10 +176,11 @@ static pb_exit verify(const pb_arguments *args)
 
 static pb_exit search(const pb_arguments *args)
 {
-    if (pb_require_claim(pb_operand(args, 0))->kind == PB_RATE)
+    const pb_selection chosen = pb_select_named_claims(args);
+    if (chosen.count == 1 && chosen.claim[0]->kind == PB_RATE)
         pb_refuse("%s is a rate, and is tried only on its named instances: elsewhere a correct "
                   "solver can show any slope",
-                  pb_operand(args, 0));
+                  chosen.claim[0]->id);
     return run(args, &pb_search_job, pb_flag_given(args, "cold") ? PB_SEARCH_COLD : PB_SEARCH);
 }
 
@@ -196,11 +200,19 @@ static const pb_flag verify_flags[] = {
 
 static const pb_flag search_flags[] = {{"cold", NULL, "ignore the named instances"}, {0}};
 
-const pb_command pb_verify_command = {
-    "verify", "[PATTERN...]", "try the claims, on synthetic and real data",
-    0,        SIZE_MAX,       {verify_flags, pb_conjecture_flags, shared_flags},
-    verify};
-const pb_command pb_search_command = {
-    "search", "ID", "maximise lhs/rhs, and shrink and save what is found",
-    1,        1,    {pb_conjecture_flags, shared_flags, search_flags},
-    search};
+const pb_command pb_verify_command = {"verify",
+                                      "[PATTERN | FILE.claim]...",
+                                      "try the claims, on synthetic and real data",
+                                      0,
+                                      SIZE_MAX,
+                                      {verify_flags, pb_conjecture_flags, shared_flags},
+                                      verify,
+                                      true};
+const pb_command pb_search_command = {"search",
+                                      "ID | FILE.claim",
+                                      "maximise lhs/rhs, and shrink and save what is found",
+                                      1,
+                                      1,
+                                      {pb_conjecture_flags, shared_flags, search_flags},
+                                      search,
+                                      true};

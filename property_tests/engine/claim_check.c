@@ -6,9 +6,9 @@
 
 #include "property_tests/cases/json.h"
 #include "property_tests/engine/question.h"
+#include "theorems/language/compile/claim_file.h"
 
 enum {
-    LONGEST_ID = 64,
     MOST_WORDS = 1024
 };
 
@@ -71,15 +71,6 @@ static void check_fits_a_case(findings *f, const char *word)
 {
     need(f, !word || (*word && strlen(word) < PB_NAME_SIZE),
          "'%.100s' must have from 1 to %d bytes, to stand in a case", word, PB_NAME_SIZE - 1);
-}
-
-/* An id names a witness's file. */
-static bool is_id(const char *id)
-{
-    static const char allowed[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
-    return id && *id && *id != '.' && *id != '-' && !id[strspn(id, allowed)] &&
-           strlen(id) <= LONGEST_ID;
 }
 
 /* ---- the measure ---- */
@@ -198,11 +189,8 @@ static pb_status check_formulas(const pb_claim *claim, const pb_control *change,
 
 pb_status pb_claim_check(const pb_claim *claim, pb_error *error)
 {
-    if (!is_id(claim->id))
-        return pb_fail(
-            error, PB_BAD_INPUT,
-            "a claim's id must be at most %d letters, digits, dots, dashes and underscores",
-            LONGEST_ID);
+    if (pb_check_id(claim->id, error) != PB_OK)
+        return PB_BAD_INPUT;
     if (!claim->title || !claim->measure || !claim->measure->run || !claim->lines->lhs)
         return pb_fail(error, PB_BAD_INPUT,
                        "%s: it lacks a title, a measure with its .run, or a line", claim->id);

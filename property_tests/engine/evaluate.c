@@ -30,7 +30,7 @@ static _Noreturn void end_as(pb_evaluation *state, pb_verdict verdict, const cha
     pb_end_case(state);
 }
 
-static __attribute__((noreturn)) void stop(pb_lab *lab, bool is_error, const char *reason)
+_Noreturn void pb_serve_stop(pb_lab *lab, bool is_error, const char *reason)
 {
     end_as(pb_evaluation_of(lab), is_error ? PB_ERROR : PB_INAPPLICABLE, reason);
 }
@@ -44,7 +44,7 @@ _Noreturn void pb_overflowed(pb_evaluation *state, const char *reason)
 _Noreturn void pb_refuse_as_too_large(pb_evaluation *state, const char *reason)
 {
     state->outcome->too_large = true;
-    stop(&state->lab, false, reason);
+    pb_serve_stop(&state->lab, false, reason);
 }
 
 void pb_afford(pb_evaluation *state, double work)
@@ -69,7 +69,7 @@ static struct pb_holding *hold(pb_evaluation *state, size_t bytes)
     return holding;
 }
 
-static void *allocate(pb_lab *lab, size_t count, size_t size)
+void *pb_serve_allocate(pb_lab *lab, size_t count, size_t size)
 {
     pb_evaluation *state = pb_evaluation_of(lab);
     if ((double)count * (double)size > (double)(MAX_CASE_BYTES - state->bytes))
@@ -77,17 +77,17 @@ static void *allocate(pb_lab *lab, size_t count, size_t size)
     pb_spend(lab, COST_OF_A_BYTE * (double)(count * size));
     struct pb_holding *holding = hold(state, count * size);
     if (!holding)
-        stop(lab, true, "out of memory");
+        pb_serve_stop(lab, true, "out of memory");
     return holding->memory;
 }
 
-static void defer(pb_lab *lab, void (*release)(void *), void *resource)
+void pb_serve_defer(pb_lab *lab, void (*release)(void *), void *resource)
 {
     struct pb_holding *holding = resource ? hold(pb_evaluation_of(lab), 0) : NULL;
     if (!holding) {
         if (resource)
             release(resource);
-        stop(lab, true, "out of memory");
+        pb_serve_stop(lab, true, "out of memory");
     }
     holding->release = release;
     holding->resource = resource;
@@ -104,7 +104,7 @@ static void release_all(pb_evaluation *state)
     }
 }
 
-static void spend(pb_lab *lab, double cost)
+void pb_serve_spend(pb_lab *lab, double cost)
 {
     pb_afford(pb_evaluation_of(lab), cost);
     pb_evaluation_of(lab)->outcome->work += cost;
@@ -118,13 +118,14 @@ size_t pb_symbol_named(pb_evaluation *state, const char *name)
     if (symbol == state->question->scope.count) {
         char reason[100];
         snprintf(reason, sizeof reason, "the measure does not declare the quantity '%s'", name);
-        stop(&state->lab, true, reason);
+        pb_serve_stop(&state->lab, true, reason);
     }
     return symbol;
 }
 
-static void put_symbol(pb_evaluation *state, size_t symbol, pb_interval x)
+void pb_serve_put(pb_lab *lab, size_t symbol, pb_interval x)
 {
+    pb_evaluation *state = pb_evaluation_of(lab);
     const uint64_t bit = UINT64_C(1) << symbol;
     x.rounding *= fmax(state->budget->coarseness, 1);
     state->value[symbol] = x.value;
@@ -137,16 +138,11 @@ static void put_symbol(pb_evaluation *state, size_t symbol, pb_interval x)
     state->distribution[symbol].count = 0;
 }
 
-static void put(pb_lab *lab, const char *name, pb_interval x)
-{
-    put_symbol(pb_evaluation_of(lab), pb_symbol_named(pb_evaluation_of(lab), name), x);
-}
-
 void pb_put_sampled(pb_evaluation *state, const char *name, pb_interval x,
                     const pb_range limits[PB_LAYERS])
 {
     const size_t symbol = pb_symbol_named(state, name);
-    put_symbol(state, symbol, x);
+    pb_serve_put(&state->lab, symbol, x);
     x.rounding *= fmax(state->budget->coarseness, 1);
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)
         state->range[layer][symbol] =
@@ -162,30 +158,6 @@ double pb_next_level(pb_evaluation *state)
     return state->budget->level / (2 * k * (k + 1));
 }
 
-static double get(pb_lab *lab, const char *name)
-{
-    return pb_evaluation_of(lab)->value[pb_symbol_named(pb_evaluation_of(lab), name)];
-}
-
-static bool needs(pb_lab *lab, const char *name)
-{
-    return pb_evaluation_of(lab)->question->uses >> pb_symbol_named(pb_evaluation_of(lab), name) &
-           1U;
-}
-
-static const pb_engine engine = {allocate,
-                                 defer,
-                                 stop,
-                                 spend,
-                                 put,
-                                 get,
-                                 needs,
-                                 pb_serve_admit,
-                                 pb_serve_judge,
-                                 pb_serve_estimate,
-                                 pb_serve_compare,
-                                 pb_serve_rung};
-
 /* ---- one case ---- */
 
 static void put_fields(pb_evaluation *state)
@@ -198,11 +170,11 @@ static void put_fields(pb_evaluation *state)
         double largest = entry ? entry->value[0] : 0;
         for (size_t k = 1; entry && k < entry->rows; k++)
             largest = fmax(largest, entry->value[k]);
-        put_symbol(state, symbol++, pb_about(largest, 0));
+        pb_serve_put(&state->lab, symbol++, pb_about(largest, 0));
     }
     const uint64_t keys = state->known;
     while (symbol < state->question->scope.count)
-        put_symbol(state, symbol++, pb_about(NAN, 0));
+        pb_serve_put(&state->lab, symbol++, pb_about(NAN, 0));
     state->known = keys;
 }
 
@@ -213,10 +185,37 @@ static void run_measure(pb_evaluation *state)
     pb_check_sizes(state);
     feclearexcept(FE_OVERFLOW);
     state->question->claim->measure->run(&state->lab);
-    if (!state->judged)
+    if (!state->judged && !state->question->text)
         pb_serve_judge(&state->lab);
     if (state->outcome->verdict == PB_INAPPLICABLE)
-        stop(&state->lab, false, "no line applies");
+        pb_serve_stop(&state->lab, false, "no line applies");
+}
+
+/* Each was judged as the denial of its lower bound. */
+static void settle_lower_bounds(pb_outcome *outcome, const pb_question *q)
+{
+    pb_verdict verdict = PB_INAPPLICABLE;
+    bool any = false;
+    for (size_t k = 0; k < q->lines; k++) {
+        pb_line_outcome *line = &outcome->line[k];
+        const bool open = q->line[k].exists && !q->line[k].hunted &&
+                          line->verdict != PB_INAPPLICABLE && line->verdict != PB_ERROR;
+        any = any || open;
+        if (open) {
+            line->verdict = line->verdict == PB_VIOLATED ? PB_HOLDS : PB_INCONCLUSIVE;
+            line->clearly_over = line->normal = false;
+            line->suspect = line->suspect && line->verdict != PB_HOLDS;
+            line->ratio = NAN;
+        }
+        if (line->verdict > verdict && !(open && line->verdict == PB_INCONCLUSIVE))
+            verdict = line->verdict;
+    }
+    if (!any || (outcome->verdict != PB_HOLDS && outcome->verdict != PB_VIOLATED))
+        return;
+    outcome->verdict = verdict == PB_INAPPLICABLE ? PB_INCONCLUSIVE : verdict;
+    if (verdict == PB_INAPPLICABLE)
+        snprintf(outcome->reason, sizeof outcome->reason,
+                 "this case does not show the lower bound");
 }
 
 void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c,
@@ -227,20 +226,23 @@ void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c,
         outcome->line[k] = pb_blank_line(PB_INAPPLICABLE, NAN, NAN);
     for (size_t k = 0; k < q->conditions; k++)
         outcome->balance[k] = NAN;
-    pb_evaluation state = {
-        {c, q->claim->measure->fields, q->subject, &engine}, q, budget, .outcome = outcome};
+    pb_evaluation state = {{c, q->claim->measure->fields, q->subject, &pb_all_services.released},
+                           q,
+                           budget,
+                           .outcome = outcome};
     put_fields(&state);
     run_measure(&state);
+    fesetround(FE_TONEAREST); /* a second reading may have been cut short */
     release_all(&state);
+    settle_lower_bounds(outcome, q);
     if (outcome->verdict == PB_HOLDS || outcome->verdict == PB_VIOLATED)
         *outcome->reason = 0;
 }
 
 static bool worth_another_look(const pb_outcome *outcome, const pb_budget *budget, bool insist)
 {
-    if (!outcome->sampled ||
-        4 * outcome->work > (budget->patience ? budget->patience : PB_PATIENCE) ||
-        outcome->overflow || (outcome->verdict != PB_HOLDS && outcome->verdict != PB_INCONCLUSIVE))
+    if (!outcome->sampled || 4 * outcome->work > pb_patience_of(budget) || outcome->overflow ||
+        (outcome->verdict != PB_HOLDS && outcome->verdict != PB_INCONCLUSIVE))
         return false;
     for (size_t k = 0; k < outcome->lines; k++)
         insist = insist || outcome->line[k].suspect;

@@ -3,6 +3,7 @@
 #define PB_EVALUATE_H
 
 #include "property_tests/engine/question.h"
+#include "theorems/services.h"
 
 /* In order of precedence: a case has the last of its lines' verdicts. */
 typedef enum {
@@ -32,6 +33,7 @@ typedef struct {
     double patience;   /* the most work of one look; 0 for the usual */
     size_t fewest;     /* runs of a trial that is sampled; 0 for the usual */
     bool hypotheses_only; /* the case ends as `holds` once it has met them */
+    bool precise;         /* a claim in text is read in ball arithmetic */
 } pb_budget;
 
 /* A line at its worst point. A ratio is NaN where it is undefined or degenerate. */
@@ -71,7 +73,8 @@ typedef struct {
     bool too_large;   /* it is inapplicable because it is past a limit on time or memory */
     bool sampled;     /* some trial was not walked */
     bool approximate; /* a normal approximation was used */
-    size_t runs;      /* the most paths or samples of any trial */
+    bool noted[PB_NOTES];
+    size_t runs; /* the most paths or samples of any trial */
     double work;
     pb_line_outcome line[PB_MAX_LINES];
     size_t lines;

@@ -58,6 +58,11 @@ static inline pb_evaluation *pb_evaluation_of(pb_lab *lab)
 /* In rough nanoseconds, for one trial or one piece of work outside trials. */
 #define PB_MAX_WORK 2e10
 
+static inline double pb_patience_of(const pb_budget *budget)
+{
+    return budget->patience > 0 ? budget->patience : PB_PATIENCE;
+}
+
 _Noreturn void pb_end_case(pb_evaluation *state); /* with its outcome as it stands */
 _Noreturn void pb_refuse_as_too_large(pb_evaluation *state,
                                       const char *reason); /* the case is too large */
@@ -106,13 +111,26 @@ pb_verdict pb_explain_undefined(pb_evaluation *state, const pb_formula *formula,
 bool pb_is_true(pb_evaluation *state, const pb_formula *formula, const char *what);
 void pb_check_sizes(pb_evaluation *state);
 
-/* Checks the conditions that are left. Unless `all`, the user's wait for their quantities. */
-void pb_check_conditions(pb_evaluation *state, bool all);
+void pb_check_conditions(pb_evaluation *state); /* all that are left */
 
-/* ---- the services, a file each ---- */
+/* Whether these values meet the user's conditions that are left, which are about one point. */
+bool pb_is_admitted(const pb_evaluation *state, const double *value);
 
+/* ---- the services (theorems/lab.h and theorems/services.h) ---- */
+
+extern const pb_services pb_all_services;
+
+void *pb_serve_allocate(pb_lab *lab, size_t count, size_t size);
+void pb_serve_defer(pb_lab *lab, void (*release)(void *), void *resource);
+__attribute__((noreturn)) void pb_serve_stop(pb_lab *lab, bool is_error, const char *reason);
+void pb_serve_spend(pb_lab *lab, double cost);
+void pb_serve_put(pb_lab *lab, size_t symbol, pb_interval x);
+void pb_serve_assume(pb_lab *lab, size_t hypothesis);
 void pb_serve_admit(pb_lab *lab);
+void pb_serve_admit_so_far(pb_lab *lab, bool is_last);
+bool pb_serve_matters(pb_lab *lab, size_t line, const double *value);
 void pb_serve_judge(pb_lab *lab);
+void pb_serve_judge_line(pb_lab *lab, size_t line);
 void pb_serve_estimate(pb_lab *lab, const pb_trial *trial);
 void pb_serve_compare(pb_lab *lab, const pb_law *law);
 void pb_serve_rung(pb_lab *lab, const char *slope, double size, const char *of);

@@ -57,16 +57,20 @@ static void check_condition(pb_evaluation *state, size_t k)
     pb_inapplicable(&state->lab, reason);
 }
 
-void pb_check_conditions(pb_evaluation *state, bool all)
+static bool is_users(const pb_question *q, size_t k)
+{
+    return k >= PB_MAX_HYPOTHESES || q->condition[k].name != q->claim->hypotheses[k].name;
+}
+
+/* A claim in text checks each of its own where it stands. */
+static void check_conditions(pb_evaluation *state, bool all, bool is_last)
 {
     const pb_question *q = state->question;
-    bool waiting = false;
+    bool waiting = !is_last;
     for (size_t k = 0; k < q->conditions; k++) {
-        if (state->met >> k & 1U)
+        if (state->met >> k & 1U || (q->text && !is_users(q, k)))
             continue;
-        const bool users =
-            k >= PB_MAX_HYPOTHESES || q->condition[k].name != q->claim->hypotheses[k].name;
-        if (all || !users || (q->condition[k].formula->uses & ~state->known) == 0)
+        if (all || !is_users(q, k) || (q->condition[k].formula->uses & ~state->known) == 0)
             check_condition(state, k);
         else
             waiting = true;
@@ -77,9 +81,36 @@ void pb_check_conditions(pb_evaluation *state, bool all)
     }
 }
 
+void pb_check_conditions(pb_evaluation *state)
+{
+    check_conditions(state, true, true);
+}
+
 void pb_serve_admit(pb_lab *lab)
 {
-    pb_check_conditions(pb_evaluation_of(lab), false);
+    check_conditions(pb_evaluation_of(lab), false, true);
+}
+
+void pb_serve_admit_so_far(pb_lab *lab, bool is_last)
+{
+    if (!pb_evaluation_of(lab)->judged)
+        check_conditions(pb_evaluation_of(lab), false, is_last);
+}
+
+void pb_serve_assume(pb_lab *lab, size_t hypothesis)
+{
+    if (!is_users(pb_evaluation_of(lab)->question, hypothesis))
+        check_condition(pb_evaluation_of(lab), hypothesis);
+}
+
+bool pb_is_admitted(const pb_evaluation *state, const double *value)
+{
+    const pb_question *q = state->question;
+    for (size_t k = q->conditions; k-- > 0 && is_users(q, k);)
+        if (!(state->met >> k & 1U) &&
+            !(fabs(pb_formula_value(q->condition[k].formula, value)) > 0))
+            return false;
+    return true;
 }
 
 /* The ranges on sizes that no formula can name. */

@@ -61,6 +61,14 @@ static void give_verdict(pb_line_outcome *point, const sides *s)
     point->lhs_likely = s->lhs[point->normal ? PB_NORMAL : PB_LIKELY];
 }
 
+/* An attained lower bound is shown, if the sides are known to nine digits. */
+static bool is_shown(const sides *s, bool strict)
+{
+    const pb_range lhs = s->lhs[PB_SURE], rhs = s->rhs[PB_SURE];
+    return lhs.lo > rhs.hi || (!strict && lhs.hi >= rhs.lo &&
+                               (lhs.hi - lhs.lo) + (rhs.hi - rhs.lo) <= 1e-9 * fabs(rhs.lo));
+}
+
 static void explain_undecided(pb_evaluation *state, const pb_parsed_line *line, const sides *s)
 {
     const bool open = isinf(s->lhs[PB_SURE].lo) || isinf(s->rhs[PB_SURE].hi),
@@ -152,7 +160,8 @@ static void find_tail(pb_line_outcome *point, const pb_evaluation *state, const 
 static bool is_degenerate(pb_evaluation *state, const pb_parsed_line *line)
 {
     const pb_question *q = state->question;
-    return (q->kappa < q->scope.count && state->value[q->kappa] == 0) ||
+    return state->outcome->noted[PB_NO_GRADIENT] ||
+           (q->kappa < q->scope.count && state->value[q->kappa] == 0) ||
            (line->degenerate && pb_is_true(state, line->degenerate, "a line's condition"));
 }
 
@@ -163,6 +172,8 @@ static void weigh(pb_line_outcome *point, pb_evaluation *state, const pb_parsed_
     const double trivial = line->trivial ? pb_formula_value(line->trivial, state->value) : NAN;
     point->statistical = ((line->lhs->uses | line->rhs->uses) & state->statistical) != 0;
     give_verdict(point, &s);
+    if (line->exists)
+        point->verdict = is_shown(&s, line->strict) && !point->degenerate ? PB_VIOLATED : PB_HOLDS;
     if (point->verdict == PB_INCONCLUSIVE)
         explain_undecided(state, line, &s);
     point->vacuous = point->rhs > trivial;
@@ -191,20 +202,32 @@ static bool is_worse(const pb_line_outcome *point, const pb_line_outcome *worst)
 }
 
 /* Most points hold, and no more tightly than an earlier one. */
-static bool is_of_no_interest(const pb_line_outcome *worst, double lhs, double rhs, bool identity)
+static bool is_of_no_interest(const pb_evaluation *state, size_t k, double lhs, double rhs)
 {
-    if (!isfinite(lhs) || !isfinite(rhs) || !(identity ? lhs == rhs : lhs <= rhs) ||
-        isnan(worst->closeness))
+    const pb_parsed_line *line = &state->question->line[k];
+    const pb_line_outcome *worst = &state->outcome->line[k];
+    if (worst->verdict == PB_VIOLATED &&
+        (state->budget->precise ||
+         (state->question->text && lhs - rhs <= worst->lhs - worst->rhs && !line->identity)))
+        return true;
+    if ((line->lhs->uses | line->rhs->uses) & state->inexact || !isfinite(lhs) || !isfinite(rhs) ||
+        !(line->identity ? lhs == rhs
+          : line->exists ? lhs < rhs
+                         : lhs <= rhs))
         return false;
+    if (isnan(worst->closeness))
+        return worst->verdict == PB_HOLDS && state->outcome->noted[PB_NO_GRADIENT];
     return rhs <= 0 || worst->verdict == PB_VIOLATED ||
            (!isnan(worst->ratio) && lhs <= worst->lhs / worst->rhs * rhs * (1 + 1e-12));
 }
 
-static void judge_line(pb_line_outcome *worst, pb_evaluation *state, const pb_parsed_line *line)
+static void judge_point(pb_evaluation *state, size_t k)
 {
+    const pb_parsed_line *line = &state->question->line[k];
+    pb_line_outcome *worst = &state->outcome->line[k];
     const double lhs = pb_formula_value(line->lhs, state->value),
                  rhs = pb_formula_value(line->rhs, state->value);
-    if (!state->inexact && is_of_no_interest(worst, lhs, rhs, line->identity))
+    if (is_of_no_interest(state, k, lhs, rhs))
         return;
     pb_line_outcome point = pb_blank_line(PB_INCONCLUSIVE, lhs, rhs);
     point.degenerate = is_degenerate(state, line);
@@ -226,18 +249,50 @@ static void judge_line(pb_line_outcome *worst, pb_evaluation *state, const pb_pa
     }
 }
 
+static void judge_line(pb_evaluation *state, size_t k)
+{
+    const pb_parsed_line *line = &state->question->line[k];
+    pb_outcome *outcome = state->outcome;
+    state->judged = true;
+    if (!line->when || pb_is_true(state, line->when, "a line's condition"))
+        judge_point(state, k);
+    if (outcome->line[k].verdict > outcome->verdict)
+        outcome->verdict = outcome->line[k].verdict;
+}
+
 void pb_serve_judge(pb_lab *lab)
 {
     pb_evaluation *state = pb_evaluation_of(lab);
-    pb_outcome *outcome = state->outcome;
     if (!state->judged)
-        pb_check_conditions(state, true);
-    state->judged = true;
-    for (size_t k = 0; k < outcome->lines; k++) {
-        const pb_parsed_line *line = &state->question->line[k];
-        if (!line->when || pb_is_true(state, line->when, "a line's condition"))
-            judge_line(&outcome->line[k], state, line);
-        if (outcome->line[k].verdict > outcome->verdict)
-            outcome->verdict = outcome->line[k].verdict;
-    }
+        pb_check_conditions(state);
+    for (size_t k = 0; k < state->outcome->lines; k++)
+        judge_line(state, k);
+}
+
+/* ---- a line of a claim in text, which is judged where it stands ---- */
+
+/* The place of the claim's line in the question; past the last if it is not asked about. */
+static size_t place_of(const pb_question *q, size_t line)
+{
+    const size_t first = (size_t)(q->line->line - q->claim->lines);
+    return line >= first ? line - first : q->lines;
+}
+
+bool pb_serve_matters(pb_lab *lab, size_t line, const double *value)
+{
+    const pb_evaluation *state = pb_evaluation_of(lab);
+    const pb_question *q = state->question;
+    const size_t k = place_of(q, line);
+    return k < q->lines &&
+           !is_of_no_interest(state, k, pb_formula_value(q->line[k].lhs, value),
+                              pb_formula_value(q->line[k].rhs, value)) &&
+           pb_is_admitted(state, value);
+}
+
+void pb_serve_judge_line(pb_lab *lab, size_t line)
+{
+    pb_evaluation *state = pb_evaluation_of(lab);
+    const size_t k = place_of(state->question, line);
+    if (k < state->question->lines && pb_is_admitted(state, state->value))
+        judge_line(state, k);
 }

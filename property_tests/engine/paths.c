@@ -70,8 +70,7 @@ pb_passed pb_run_pass(pb_evaluation *state, const pb_pass *pass)
         pb_afford(state, (double)sample_size(budget, pass->cost) * pass->cost);
         pass->reset(pass->context);
         passed = (pb_passed){.runs = sample_size(budget, pass->cost), .rounding = 8 * DBL_EPSILON};
-        passed.hoped = fmin(MOST_RUNS / 2, (budget->patience ? budget->patience : PB_PATIENCE) / 4 /
-                                               (pass->cost + OVERHEAD));
+        passed.hoped = fmin(MOST_RUNS / 2, pb_patience_of(budget) / 4 / (pass->cost + OVERHEAD));
         for (size_t trial = 0; trial < passed.runs; trial++) {
             pb_source source = pb_source_sampling(key, trial);
             pass->run(pass->context, &source);

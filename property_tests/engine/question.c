@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "theorems/language/run/measure.h"
 #include "theorems/quantities/constants.h"
 
 _Static_assert(PB_MAX_FIELDS + PB_MAX_QUANTITIES <= PB_MAX_SYMBOLS, "every name has a symbol");
@@ -75,12 +76,20 @@ static void take_bound(pb_reading *r, pb_parsed_line *line, const char *bound)
 static void parse_line(asking *a, const pb_line *line)
 {
     pb_parsed_line *parsed = &a->q->line[a->q->lines++];
-    *parsed = (pb_parsed_line){line, .left = a->left ? a->left : line->lhs, .right = line->rhs,
-                               .identity = line->identity};
+    const pb_line_form form =
+        a->q->text ? a->q->text->form[line - a->q->claim->lines] : (pb_line_form){0};
+    *parsed = (pb_parsed_line){line,
+                               .left = a->left ? a->left : line->lhs,
+                               .right = line->rhs,
+                               .identity = line->identity,
+                               .reversed = form.reversed,
+                               .exists = form.exists,
+                               .strict = form.strict};
     a->scope.lhs = line->lhs;
     a->scope.rhs = line->rhs;
     if (a->asked->bound)
         take_bound(&a->q->reading, parsed, a->asked->bound);
+    parsed->reversed = parsed->reversed != parsed->exists;
     const pb_formula *left = parse(a, parsed->left), *right = parse(a, parsed->right);
     parsed->lhs = parsed->reversed ? right : left;
     parsed->rhs = parsed->reversed ? left : right;
@@ -179,7 +188,8 @@ static pb_status ask(pb_question *q, const pb_claim *claim, asking a, pb_error *
     for (const pb_line *line = claim->lines; line->lhs; line++)
         if (!line->rhs)
             return pb_fail(error, PB_BAD_INPUT, "%s: a line lacks a side", claim->id);
-    *q = (pb_question){claim, &pb_core_subject, .scope = pb_measure_scope(claim->measure)};
+    *q = (pb_question){claim, pb_text_of(claim->measure), &pb_core_subject,
+                       .scope = pb_measure_scope(claim->measure)};
     a.scope = q->scope;
     q->kappa = symbol_of_kappa(claim->measure, &q->scope);
     pb_status status = check_waivers(claim, a.asked->waive, error);

@@ -6,7 +6,7 @@
 #include "property_tests/cases/conjecture.h"
 #include "property_tests/cases/sizes.h"
 #include "theorems/claim.h"
-#include "theorems/language/formula.h"
+#include "theorems/language/program.h"
 
 enum {
     PB_MAX_CONDITIONS = PB_MAX_HYPOTHESES + 2 * PB_MAX_ASKED
@@ -20,6 +20,9 @@ typedef struct {
     bool identity;
     bool without_ratio; /* the claim says "degenerate" of every case: it means only the ratio */
     bool reversed;      /* it is written with >=, so that lhs is its right side */
+    /* Some case is to have lhs >= rhs. Such a line holds on a case that shows it, and is otherwise
+     * inconclusive. A search hunts for that case as it would for a violation. */
+    bool exists, strict, hunted;
 } pb_parsed_line;
 
 typedef struct {
@@ -29,6 +32,7 @@ typedef struct {
 
 typedef struct {
     const pb_claim *claim;
+    const pb_text_claim *text; /* NULL for a claim in C */
     const pb_subject *subject;
     pb_scope scope;                            /* the numeric fields, then the quantities */
     pb_condition condition[PB_MAX_CONDITIONS]; /* the claim's hypotheses, then the user's */

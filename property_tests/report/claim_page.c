@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "property_tests/cases/memory.h"
+#include "property_tests/report/algorithm.h"
 #include "property_tests/report/mathml.h"
 #include "property_tests/report/page.h"
 #include "property_tests/report/plot.h"
@@ -26,9 +27,13 @@ static void write_lines(FILE *file, const json_t *record)
         pb_write_between(file, "<span class=\"soft\">",
                          json_array_size(lines) > 1 ? pb_json_get_text(line, "name") : "",
                          ":</span>&#160;");
+        fputs(pb_json_get_flag(line, "exists") ? "On some case, " : "", file);
         fputs("<math displaystyle=\"true\">", file);
         pb_write_mathml(file, pb_json_get_text(line, "lhs"));
-        fputs(pb_json_is(line, "relation", "=") ? "<mo>=</mo>" : "<mo>&#8804;</mo>", file);
+        fputs(pb_json_is(line, "relation", "=")    ? "<mo>=</mo>"
+              : pb_json_is(line, "relation", ">=") ? "<mo>&#8805;</mo>"
+                                                   : "<mo>&#8804;</mo>",
+              file);
         pb_write_mathml(file, pb_json_get_text(line, "rhs"));
         if (json_object_get(line, "when")) {
             fputs("<mtext>,&#160;&#160;where&#160;</mtext>", file);
@@ -84,8 +89,17 @@ static void write_controls(FILE *file, const json_t *claim)
     size_t k;
     pb_write_between(file, "<h4>Powerless</h4>\n<p>",
                      pb_json_get_text(json_object_get(claim, "record"), "powerless"), "</p>\n");
-    if (json_array_size(each) == 0)
+    if (json_array_size(each) == 0) {
+        const json_t *record = json_object_get(claim, "record");
+        if (pb_json_get_flag(claim, "powerless") && !json_object_get(record, "powerless"))
+            fprintf(file,
+                    "<h4>Controls</h4>\n<p>It has no control%s. A control is a planted fault that "
+                    "the claim must catch.</p>\n",
+                    json_array_size(json_object_get(record, "instances"))
+                        ? ""
+                        : " and no named instance");
         return;
+    }
     fputs("<h4>Controls</h4>\n<ul>\n", file);
     json_array_foreach (each, k, control) {
         fputs(pb_json_is(control, "result", "caught")
@@ -236,6 +250,7 @@ void pb_write_claim_page(FILE *file, const json_t *claim, const json_t *settings
     write_names(file, record, "keys");
     fputs("</ul>\n", file);
     write_hypotheses(file, record);
+    pb_write_algorithm(file, pb_json_get_text(record, "text"));
     write_controls(file, claim);
     write_figures(file, claim);
     fputs("</div>\n", file);

@@ -214,6 +214,7 @@ void pb_write_rerun(FILE *file, const json_t *claim, const json_t *settings)
     json_array_foreach (json_object_get(settings, "data"), k, data)
         write_flag(file, "data", pb_json_get_text(data, "name"));
     fputs(pb_json_get_flag(settings, "cold") ? " --cold" : "", file);
+    write_repeated(file, "claims", json_object_get(settings, "claim_files"));
     write_plugins(file, settings);
 }
 

@@ -1,6 +1,12 @@
 /* What a claim states. */
 #include "property_tests/report/record.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "property_tests/cases/memory.h"
+#include "theorems/language/run/measure.h"
+
 json_t *pb_claim_summary(const pb_claim *claim)
 {
     static const char *const kinds[] = {"pointwise", "expectation", "tail", "rate", "law"};
@@ -37,13 +43,20 @@ static json_t *put_array(json_t *object, const char *key)
 
 static void put_statement(json_t *record, const pb_claim *claim)
 {
+    const pb_text_claim *text = pb_text_of(claim->measure);
     json_t *hypotheses = put_array(record, "hypotheses"), *lines = put_array(record, "lines");
     for (const pb_hypothesis *h = claim->hypotheses; h->name; h++)
         pb_json_put_if_given(append_named(hypotheses, h->name), "formula", h->formula);
     for (const pb_line *line = claim->lines; line->lhs; line++) {
         json_t *object = append_named(lines, pb_line_name(line));
+        const pb_line_form form = text ? text->form[line - claim->lines] : (pb_line_form){0};
         pb_json_put_if_given(object, "lhs", line->lhs);
-        pb_json_put_if_given(object, "relation", line->identity ? "=" : "<=");
+        pb_json_put_if_given(object, "relation",
+                             line->identity  ? "="
+                             : form.reversed ? ">="
+                                             : "<=");
+        if (form.exists)
+            pb_json_put(object, "exists", json_true());
         pb_json_put_if_given(object, "rhs", line->rhs);
         pb_json_put_if_given(object, "when", line->when);
         pb_json_put_if_given(object, "degenerate", line->degenerate);
@@ -78,6 +91,23 @@ static void put_trials(json_t *record, const pb_claim *claim)
     }
 }
 
+/* The claim as it is written, after the defs and settings that it uses. */
+static void put_text(json_t *record, const pb_text_claim *text)
+{
+    pb_text joined;
+    FILE *file = pb_text_stream(&joined);
+    for (size_t k = 0; k < text->sources; k++) {
+        const pb_place place = text->source[k]->place;
+        const char *bytes = place.text->bytes;
+        fprintf(file, "%s%.*s\n", k ? "\n" : "",
+                (int)(place.end + strcspn(bytes + place.end, "\n") - place.start),
+                bytes + place.start);
+    }
+    fclose(file);
+    pb_json_put_if_given(record, "text", joined.bytes);
+    free(joined.bytes);
+}
+
 json_t *pb_claim_record(const pb_claim *claim)
 {
     json_t *record = pb_claim_summary(claim);
@@ -89,5 +119,7 @@ json_t *pb_claim_record(const pb_claim *claim)
     put_statement(record, claim);
     put_measure(record, claim->measure);
     put_trials(record, claim);
+    if (pb_text_of(claim->measure))
+        put_text(record, pb_text_of(claim->measure));
     return record;
 }

@@ -23,6 +23,8 @@ void pb_attempt_copy(pb_attempt *to, const pb_attempt *from)
 void pb_attempt_fail(pb_attempt *attempt, const char *reason)
 {
     attempt->outcome.verdict = PB_ERROR;
+    if (attempt->outcome.lines == 0)
+        attempt->outcome.line[0] = pb_blank_line(PB_INAPPLICABLE, NAN, NAN);
     snprintf(attempt->outcome.reason, sizeof attempt->outcome.reason, "%.*s",
              (int)sizeof attempt->outcome.reason - 1, reason);
 }

@@ -155,6 +155,31 @@ static void rule(pb_finding *f, pb_verdict verdict, const char *prefix, const ch
     pb_fail(&f->reason, PB_OK, "%s%s", prefix, reason);
 }
 
+/* Says which lower bound no case has shown, and how near one came. False if all are shown. */
+static bool lacks_a_lower_bound(pb_finding *f)
+{
+    const pb_question *q = f->question;
+    for (size_t k = 0; k < q->lines; k++) {
+        const pb_line_outcome *best = NULL;
+        for (size_t j = 0; j < f->attempts && q->line[k].exists && !(f->all.lines >> k & 1U); j++) {
+            const pb_line_outcome *line = &f->attempt[j]->outcome.line[k];
+            if (counts(f->attempt[j]) && line->verdict == PB_INCONCLUSIVE &&
+                (!best || isnan(best->closeness) || line->closeness > best->closeness))
+                best = line;
+        }
+        if (best) {
+            const bool reversed = q->line[k].reversed;
+            pb_fail(&f->reason, PB_OK,
+                    "no case shows the line '%s' beyond doubt. The nearest has %.6g on the left "
+                    "and %.6g on the right",
+                    pb_line_name(q->line[k].line), reversed ? best->rhs : best->lhs,
+                    reversed ? best->lhs : best->rhs);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void give_verdict(pb_finding *f, const pb_attempt *suspect)
 {
     const pb_attempt *broken = first_with(f, PB_ERROR), *undecided = first_with(f, PB_INCONCLUSIVE);
@@ -167,6 +192,8 @@ static void give_verdict(pb_finding *f, const pb_attempt *suspect)
     } else if (suspect) {
         f->culprit = suspect;
         rule(f, PB_INCONCLUSIVE, "a suspect case could not be decided: ", suspect->outcome.reason);
+    } else if (lacks_a_lower_bound(f)) {
+        f->verdict = PB_INCONCLUSIVE;
     } else if (f->all.decided > 0) {
         f->verdict = PB_HOLDS;
     } else if (f->all.undecided > 0) {

@@ -6,6 +6,10 @@
 #include "property_tests/cases/builtin.h"
 #include "property_tests/cases/generate.h"
 #include "property_tests/run/replay.h"
+#include "property_tests/run/witness.h"
+#include "theorems/catalogue/built_in.h"
+#include "theorems/language/run/measure.h"
+#include "theorems/losses.h"
 
 const char *const pb_effort_names[] = {"quick", "standard", "thorough", NULL};
 
@@ -19,11 +23,12 @@ enum {
 static const struct {
     size_t random, data_rounds; /* a round tries every task with every surrogate */
     double work;                /* of each of these cases */
-    double short_search, long_search;
+    double short_search, own_search,
+        long_search; /* in `verify`; there, of a user's text; in `search` */
 } efforts[] = {
-    [PB_QUICK] = {16, 1, 4e5, 0, 2e9},
-    [PB_STANDARD] = {64, 3, 1.5e6, 1.5e8, 2.4e10},
-    [PB_THOROUGH] = {512, 12, 5e6, 2e9, 2.4e11},
+    [PB_QUICK] = {16, 1, 4e5, 0, 2e8, 2e9},
+    [PB_STANDARD] = {64, 3, 1.5e6, 1.5e8, 2e9, 2.4e10},
+    [PB_THOROUGH] = {512, 12, 5e6, 2e9, 2.4e10, 2.4e11},
 };
 
 /* ---- the agenda ---- */
@@ -39,7 +44,7 @@ static const pb_field *field_of_type(const pb_measure *measure, pb_type type)
 /* The words of a field, or only the one that the plan names. A measure without the field has one
  * choice, which is NULL. */
 typedef struct {
-    const char *word[32];
+    const char *word[32 + PB_MAX_ADDED_LOSSES];
     size_t count;
 } choices;
 
@@ -66,11 +71,14 @@ bool pb_is_narrowed(const pb_plan *plan)
     return !pb_is_as_stated(&plan->conjecture) || plan->task || plan->loss;
 }
 
-double pb_work_of_the_search(const pb_plan *plan)
+/* A user's claim has no named instance to stand on. */
+double pb_work_of_the_search(const pb_plan *plan, const pb_claim *claim)
 {
+    const bool own = pb_text_of(claim->measure) && !pb_is_built_in(claim);
     return plan->mode == PB_VERIFY_DATA ? 0
            : plan->work > 0             ? plan->work
            : plan->mode >= PB_SEARCH    ? efforts[plan->effort].long_search
+           : own                        ? efforts[plan->effort].own_search
                                         : efforts[plan->effort].short_search;
 }
 
@@ -104,7 +112,7 @@ pb_agenda pb_agenda_for(const pb_question *q, const pb_plan *plan)
             agenda.of[PB_FROM_DATA] = (problems < 8 ? 8 : problems) *
                                       efforts[plan->effort].data_rounds *
                                       ((plan->table_count + 2) / 3);
-        if (pb_work_of_the_search(plan) > 0)
+        if (pb_work_of_the_search(plan, q->claim) > 0)
             agenda.of[PB_FROM_SEARCH] = q->lines;
     }
     for (size_t origin = 0; origin < PB_ORIGINS; origin++)
@@ -121,6 +129,12 @@ static bool is_excluded(const pb_case *c, const pb_field *fields, const pb_plan 
            (plan->loss && model.g && strcmp(plan->loss, model.g->name) != 0);
 }
 
+/* A named case of ours is about our loss of that name, and not about a user's that hides it. */
+static bool has_hidden_loss(const pb_case *c, const pb_claim *claim)
+{
+    return pb_is_added_loss(pb_loss_named(pb_case_word(c, "loss"))) && pb_is_built_in(claim);
+}
+
 static void try_instance(pb_attempt *attempt, const pb_question *q, const pb_instance *instance,
                          const pb_plan *plan)
 {
@@ -134,6 +148,8 @@ static void try_instance(pb_attempt *attempt, const pb_question *q, const pb_ins
         return;
     if (pb_instance_case(&attempt->c, instance, q->claim->measure->fields, &error) != PB_OK)
         pb_attempt_fail(attempt, error.message);
+    else if (has_hidden_loss(&attempt->c, q->claim))
+        attempt->skipped = true;
     else if (attempt->origin == PB_FROM_CONTROL ||
              !is_excluded(&attempt->c, q->claim->measure->fields, plan))
         pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget,
@@ -151,6 +167,7 @@ static void try_control(pb_attempt *attempt, const pb_claim *claim, const pb_con
         return;
     }
     try_instance(attempt, &changed, control->on, plan);
+    pb_recheck_if_slight(attempt, &changed);
     pb_question_clear(&changed);
 }
 
@@ -205,18 +222,28 @@ static void try_drawn(pb_attempt *attempt, const pb_question *q, pb_recipe recip
              recipe.table ? recipe.table->name : "synthetic");
 }
 
+/* A lower bound is hunted alone. The case that is found then answers the whole question. */
 static void try_search(pb_attempt *attempt, const pb_question *q, const pb_plan *plan, size_t k)
 {
+    pb_question hunt = *q;
+    hunt.line[0] = q->line[k];
+    hunt.line->hunted = true;
+    hunt.lines = 1;
+    const bool exists = q->line[k].exists;
     const pb_climb all = {
-        .q = q,
+        .q = exists ? &hunt : q,
         .recipe = {q->claim->measure->fields, plan->task, plan->loss},
-        .line = k,
+        .line = exists ? 0 : k,
         .cold = plan->mode == PB_SEARCH_COLD,
         .budget = attempt->budget,
-        .work = pb_work_of_the_search(plan) / (double)q->lines,
+        .work = pb_work_of_the_search(plan, q->claim) / (double)q->lines,
     };
     pb_search(attempt, &all, plan->progress);
     snprintf(attempt->name, sizeof attempt->name, "synthetic");
+    if (exists && attempt->outcome.verdict != PB_INAPPLICABLE) {
+        attempt->probes = (pb_coverage){attempt->probes.cases};
+        pb_decide(&attempt->outcome, q, &attempt->c, &attempt->budget, false);
+    }
 }
 
 void pb_make_attempt(pb_attempt *attempt, const pb_question *q, const pb_plan *plan, size_t k)
@@ -242,6 +269,8 @@ void pb_make_attempt(pb_attempt *attempt, const pb_question *q, const pb_plan *p
             attempt->outcome.verdict = PB_ERROR;
     } else if (origin == PB_FROM_GOLDEN) {
         pb_try_golden(attempt, claim, pb_golden_case(claim->id, k));
+        if (has_hidden_loss(&attempt->c, claim))
+            attempt->outcome = (pb_outcome){PB_INAPPLICABLE};
     } else if (origin == PB_FROM_CONTROL) {
         try_control(attempt, claim, &claim->controls[k], plan);
     } else if (origin == PB_FROM_SEARCH) {

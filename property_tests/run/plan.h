@@ -37,7 +37,7 @@ typedef struct {
 /* Whether the plan asks about less than the claim as it is stated, or about something else. */
 bool pb_is_narrowed(const pb_plan *plan);
 
-double pb_work_of_the_search(const pb_plan *plan); /* on one claim */
+double pb_work_of_the_search(const pb_plan *plan, const pb_claim *claim);
 pb_agenda pb_agenda_for(const pb_question *q, const pb_plan *plan);
 
 /* Makes attempt k of the agenda. It depends on the seed, the claim's id and k alone. */

@@ -23,6 +23,7 @@ json_t *pb_witness_file(const pb_attempt *attempt, const pb_claim *claim,
                               pb_json_count(budget->look), "trials", pb_json_count(budget->trials),
                               "work", pb_json_number(budget->work), "sampled", budget->sampled));
     }
+    pb_put_texts(file, claim, &attempt->c);
     return file;
 }
 

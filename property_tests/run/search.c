@@ -164,9 +164,9 @@ static bool pursue(searcher *s, pb_peak *peak)
     const pb_line_outcome *line = &attempt->outcome.line[s->all->line];
     peak->pursued = true;
     decide_peak(s, attempt, peak, true);
-    s->pursuit += 1e6 + 4 * attempt->outcome.work / 3;
     if (attempt->outcome.verdict == PB_VIOLATED)
         pb_recheck(attempt, s->all->q);
+    s->pursuit += 1e6 + 4 * attempt->outcome.work / 3;
     if (attempt->outcome.verdict >= PB_ERROR)
         return true;
     peak->verdict = attempt->outcome.verdict;

@@ -3,6 +3,9 @@
 #include <math.h>
 
 #include "property_tests/run/shrink.h"
+#include "theorems/reference/ball_definition.h"
+
+#define SLIGHT 1e-6
 
 static bool is_confirmed(pb_attempt *attempt, const pb_question *q)
 {
@@ -12,9 +15,37 @@ static bool is_confirmed(pb_attempt *attempt, const pb_question *q)
     return attempt->outcome.verdict == PB_VIOLATED;
 }
 
+/* The same text on the same draws, in balls. What they clear does not count towards tightness. */
+static pb_certificate read_in_balls(pb_attempt *attempt, const pb_question *q)
+{
+    pb_outcome *first = &attempt->outcome, second;
+    pb_budget budget = attempt->budget;
+    budget.level /= PB_LOOKS;
+    budget.precise = true;
+    pb_evaluate(&second, q, &attempt->c, &budget);
+    flint_cleanup();
+    const bool stands = second.verdict == PB_VIOLATED, far = second.noted[PB_FAR_FROM_ARB];
+    const pb_line_outcome *line = &second.line[pb_leading_line(stands ? &second : first)];
+    const bool proved = stands && !line->statistical && !second.noted[PB_NOT_RIGOROUS];
+    const pb_certificate certificate = {proved ? PB_CERTIFIED
+                                        : !stands && far && q->subject == &pb_core_subject
+                                            ? PB_CODE_AT_FAULT
+                                            : PB_UNCERTIFIED,
+                                        line->lhs, line->rhs};
+    first->work = second.work += first->work;
+    if (second.too_large || (far && !stands))
+        return certificate;
+    for (size_t k = 0; k < second.lines; k++)
+        if (first->line[k].verdict == PB_VIOLATED && second.line[k].verdict != PB_VIOLATED)
+            second.line[k].ratio = second.line[k].closeness = NAN;
+    *first = second;
+    return certificate;
+}
+
 pb_certificate pb_recheck(pb_attempt *attempt, const pb_question *q)
 {
-    const pb_certificate certificate = pb_certify(q, &attempt->c, &attempt->outcome);
+    const pb_certificate certificate =
+        q->text ? read_in_balls(attempt, q) : pb_certify(q, &attempt->c, &attempt->outcome);
     if (certificate.ruling == PB_CLEARED) {
         pb_outcome *outcome = &attempt->outcome;
         outcome->line[pb_leading_line(outcome)] =
@@ -40,16 +71,30 @@ pb_certificate pb_recheck(pb_attempt *attempt, const pb_question *q)
     return certificate;
 }
 
+void pb_recheck_if_slight(pb_attempt *attempt, const pb_question *q)
+{
+    const pb_line_outcome *line = &attempt->outcome.line[pb_leading_line(&attempt->outcome)];
+    if (q->text && attempt->outcome.verdict == PB_VIOLATED && !line->statistical &&
+        fabs(line->lhs - line->rhs) <= SLIGHT * fmax(1, fabs(line->rhs)))
+        pb_recheck(attempt, q);
+}
+
+/* Shrinking may turn a true violation into one that is luck, or rounding. */
 pb_certificate pb_make_witness(pb_attempt *attempt, const pb_question *q, double work)
 {
+    pb_recheck_if_slight(attempt, q);
+    if (attempt->outcome.verdict != PB_VIOLATED)
+        return (pb_certificate){0};
     pb_attempt small = {0};
     pb_attempt_copy(&small, attempt);
     if (q->claim->kind != PB_RATE) /* its witness is the ladder */
         pb_shrink(&small, q, work);
-    if (is_confirmed(&small, q))
+    pb_certificate certificate =
+        is_confirmed(&small, q) ? pb_recheck(&small, q) : (pb_certificate){0};
+    if (small.outcome.verdict >= PB_ERROR)
         pb_attempt_copy(attempt, &small);
     else
-        is_confirmed(attempt, q);
+        certificate = is_confirmed(attempt, q) ? pb_recheck(attempt, q) : (pb_certificate){0};
     pb_case_clear(&small.c);
-    return attempt->outcome.verdict == PB_VIOLATED ? pb_recheck(attempt, q) : (pb_certificate){0};
+    return certificate;
 }

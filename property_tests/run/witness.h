@@ -12,4 +12,7 @@ pb_certificate pb_make_witness(pb_attempt *attempt, const pb_question *q, double
 /* Certifies a violated attempt, and changes its verdict if Arb clears the case. */
 pb_certificate pb_recheck(pb_attempt *attempt, const pb_question *q);
 
+/* The same, for a claim in text, where the excess is so small that it may be rounding. */
+void pb_recheck_if_slight(pb_attempt *attempt, const pb_question *q);
+
 #endif

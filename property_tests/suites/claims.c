@@ -4,6 +4,7 @@
 #include "property_tests/cases/generate.h"
 #include "property_tests/engine/evaluate.h"
 #include "property_tests/suites/support.h"
+#include "theorems/registry.h"
 
 SUITE(claims);
 
@@ -76,3 +77,10 @@ static void try_claim(const pb_claim *claim)
         try_claim(&pb_claim_##symbol);                                                             \
     }
 #include "claims.def"
+
+#define TEXT(symbol, id)                                                                           \
+    Test(claims, symbol)                                                                           \
+    {                                                                                              \
+        try_claim(pb_claim_named(id));                                                             \
+    }
+#include "texts.def"

@@ -20,6 +20,7 @@ enum {
 typedef struct {
     const char *name; /* of a file; NULL for a formula */
     const char *bytes;
+    size_t size; /* of a file, before the 0 that ends it */
 } pb_script;
 
 /* The bytes from `start` up to `end`. */

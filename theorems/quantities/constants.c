@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "theorems/losses.h"
 #include "theorems/quantities/distinct.h"
 #include "theorems/registry.h"
 
@@ -28,9 +29,24 @@ double pb_kappa_of(pb_lab *lab, const pb_model *model, const pb_sample *S)
     return kappa;
 }
 
+/* On |u| <= r an added surrogate need not be largest at -r. If it is convex it is largest at an
+ * end, and in any case g(u) <= g(0) + r max |g'|. */
+static void widen(pb_constants *constants, const pb_model *model, double R)
+{
+    const pb_surrogate *g = model->g;
+    const double c = model->task->c, r = c + (constants->kappa > 0 ? R * constants->kappa : 0);
+    const double ridge = model->sigma > 0 ? model->sigma / 2 * R * R : 0;
+    constants->b = fmax(g->value(-c), g->value(c));
+    constants->B = ridge + (isinf(r)    ? INFINITY
+                            : g->convex ? fmax(g->value(-r), g->value(r))
+                                        : g->value(0) + (r > 0 ? r * g->slope_bound(r) : 0));
+}
+
 pb_constants pb_problem_constants(const pb_model *model, double kappa, double R)
 {
     pb_constants constants = pb_constants_on(model, kappa, R);
+    if (pb_is_added_loss(model->g))
+        widen(&constants, model, R);
     const pb_problem *problem = pb_problem_named(model->task->name);
     if (problem && problem->sharpen)
         problem->sharpen(&constants, model, R);

@@ -35,6 +35,13 @@ double pb_pass_cost(const pb_objective *H)
     return 60 + n * (phi == &pb_outer_map ? 3 * step : step) + n * n * pair;
 }
 
+double pb_minimiser_cost(const pb_objective *H)
+{
+    const double dimension = (double)pb_dimension(&H->model);
+    const double passes = fmin(2 + 4 * dimension, 20) * (is_smooth(H) ? 1 : 4);
+    return passes * (pb_pass_cost(H) + 200 + 20 * dimension);
+}
+
 /* A loss of one margin can be strongly convex only on the line. */
 static double least_curvature(const pb_objective *H)
 {
@@ -55,14 +62,13 @@ pb_minimiser pb_minimiser_for(pb_lab *lab, const pb_objective *H, double kappa)
 {
     const size_t dimension = pb_dimension(&H->model);
     const bool smooth = is_smooth(H);
-    const double passes = fmin(2 + 4 * (double)dimension, 20) * (smooth ? 1 : 4);
     return (pb_minimiser){
         .subject = lab->subject,
         .H = *H,
         .kappa = kappa,
         .curvature = least_curvature(H),
         .limits = {.tolerance = smooth ? 1e-26 : 1e-11, .passes = 600},
-        .cost = passes * (pb_pass_cost(H) + 200 + 20 * (double)dimension),
+        .cost = pb_minimiser_cost(H),
         .w = pb_vector(lab, dimension),
         .gradient = pb_vector(lab, dimension),
         .work = pb_vector(lab, pb_erm_room(H)),

@@ -46,7 +46,8 @@ pb_interval pb_objective_near(pb_minimiser *minimiser, const double *w, double d
 /* x - minimum, for an x that is a value of the same H, and so cannot be less. */
 pb_interval pb_suboptimality(pb_interval x, pb_interval minimum);
 
-/* Of one pass over the pairs, in rough nanoseconds. */
+/* Of one pass over the pairs, and of a typical solution, in rough nanoseconds. */
 double pb_pass_cost(const pb_objective *H);
+double pb_minimiser_cost(const pb_objective *H);
 
 #endif

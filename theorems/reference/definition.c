@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "theorems/losses.h"
+
 static bool is(const char *name, const char *other)
 {
     return strcmp(name, other) == 0;
@@ -79,7 +81,7 @@ bool pb_is_defined(const pb_model *model)
 {
     const pb_point origin = {0};
     long double direction[3]; /* with no features, only the kernels write to it */
-    return !isnan(surrogate(model->g->name, 0).value) &&
+    return !pb_is_added_loss(model->g) && !isnan(surrogate(model->g->name, 0).value) &&
            !isnan(task(direction, model->task->name, 0, &origin, &origin).weight);
 }
 

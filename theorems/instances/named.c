@@ -1,0 +1,59 @@
+#include "theorems/instances/named.h"
+
+#include "theorems/instances/cos.h"
+#include "theorems/instances/faulty_sgd.h"
+#include "theorems/instances/mean.h"
+#include "theorems/instances/small.h"
+
+static const pb_named_case cases[] = {
+    {"DET",
+     "a ranking dataset of two points with x_1 - x_2 = 1. Both ordered pairs cost g(w), so SGD is "
+     "deterministic",
+     pb_det},
+    {"PAIR", "the two points of DET, as z and z2", pb_unit_pair},
+    {"FLIP",
+     "two ranking datasets of n points at 0, but for the first, which is at 1 in one and at -1 in "
+     "the other. Every step that draws it pulls the twin runs straight apart",
+     pb_flip},
+    {"TWO",
+     "an AUC population of a positive at 1 and a negative at 0, equally likely, so that F(w) = "
+     "g(w)/4",
+     pb_two},
+    {"NOISY",
+     "an AUC dataset of positives at 1 and -1 and two negatives at 0. Its gradient noise does not "
+     "vanish at the minimiser",
+     pb_noisy},
+    {"RARE",
+     "an AUC population of positives at 1 and -1, and a negative at 0 that has probability 0.01. "
+     "Replacing one example can create the only pairs with a gradient",
+     pb_rare},
+    {"RND",
+     "an AUC population of 40 equally likely Gaussian points, scaled to the unit sphere of R^5",
+     pb_rnd},
+    {"FOUR", "a dataset of four points in the plane, two of each class", pb_four_points},
+    {"MEAN",
+     "a test problem: labels that are +1 with probability p, and the loss (w - (y + y')/2)^2/2, "
+     "whose minimiser is the mean label",
+     pb_mean},
+    {"COS",
+     "a nonconvex test problem with one weight and the loss 1 - cos(w - u), where u is 0.9 on a "
+     "concordant pair and -0.9 on a discordant one. Its risks are gradient-dominated",
+     pb_cos_population},
+};
+
+static const pb_named_subject subjects[] = {
+    {"doubled_gradient", &pb_doubled_gradient}, {"halved_gradient", &pb_halved_gradient},
+    {"negated_gradient", &pb_negated_gradient}, {"frozen_step", &pb_frozen_step},
+    {"swapped_averages", &pb_swapped_averages}, {"equal_rows_allowed", &pb_equal_rows_allowed},
+    {"last_row_unused", &pb_last_row_unused},   {"uncoupled_draws", &pb_uncoupled_draws},
+};
+
+const pb_named_case *pb_named_case_at(size_t k)
+{
+    return k < PB_LENGTH(cases) ? &cases[k] : NULL;
+}
+
+const pb_named_subject *pb_named_subject_at(size_t k)
+{
+    return k < PB_LENGTH(subjects) ? &subjects[k] : NULL;
+}

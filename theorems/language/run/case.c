@@ -1,0 +1,244 @@
+/* The case in the registers: its keys, its examples, and what is computed from those in doubles in
+ * every reading. */
+#include <math.h>
+#include <string.h>
+
+#include "theorems/language/run/machine.h"
+#include "theorems/language/run/natives.h"
+#include "theorems/losses.h"
+
+#define ROUGHLY 1e-13 /* the relative error of a native function */
+
+enum {
+    MANY_POINTS = 96 /* from which a sample's repeats are not worth gathering */
+};
+
+/* ---- keys ---- */
+
+static void load_key(pb_machine *m, size_t k)
+{
+    pb_lab *lab = m->examples->lab;
+    const pb_field *field = &lab->fields[k];
+    const pb_entry *entry = pb_case_find(lab->c, field->name);
+    const pb_example_set *set = &m->examples->set[k];
+    const pb_register r = m->program->key[k];
+    if (pb_levels(m->program->facts[r].type) == 0) {
+        m->kind->set(m, pb_number_in(m, r),
+                     field->type == PB_POPULATION ? (double)k
+                     : field->type == PB_POINT    ? (double)*set->point
+                     : field->type == PB_WORD     ? (double)pb_choice(lab, field->name)
+                     : entry                      ? *entry->value
+                                                  : 0,
+                     0);
+        return;
+    }
+    const size_t length = field->type == PB_STEPS     ? pb_case_steps(lab->c)
+                          : field->type == PB_WEIGHTS ? m->examples->dimension
+                          : entry                     ? entry->rows
+                                                      : 0;
+    pb_work(m, NULL, 2 * (double)length);
+    pb_resize(m, NULL, &m->list[r], length, 1);
+    for (size_t i = 0; i < length; i++)
+        m->kind->set(m, pb_number_at(m, &m->list[r], i),
+                     set->count ? (double)set->point[i]
+                     : entry    ? entry->value[entry->rows > 1 ? i : 0]
+                                : 0,
+                     0);
+}
+
+void pb_load_keys(pb_machine *m)
+{
+    const pb_program *p = m->program;
+    if (!m->number) {
+        pb_list numbers = {0}, lists = {0};
+        pb_resize(m, NULL, &numbers, p->registers, 1);
+        m->list = pb_plain_room(m, NULL, &lists, 2 * p->registers, sizeof(pb_list));
+        m->rows = m->list + p->registers;
+        m->number = numbers.item;
+    }
+    for (pb_register r = 0; r < p->registers; r++) {
+        m->rows[r].length = 0;
+        if (p->facts[r].constant)
+            m->kind->set(m, pb_number_in(m, r), p->facts[r].number, 0);
+    }
+    for (size_t k = 0; k < PB_MAX_FIELDS && m->examples; k++)
+        if (p->key[k])
+            load_key(m, k);
+}
+
+/* ---- examples ---- */
+
+static size_t point_at(const pb_machine *m, const pb_list *S, size_t i)
+{
+    return (size_t)(m->kind == &pb_doubles ? ((const double *)S->item)[i]
+                                           : m->kind->middle(pb_number_at(m, S, i)));
+}
+
+const pb_point *pb_example_in(pb_machine *m, const pb_instruction *at, pb_register r)
+{
+    const double point = m->kind->middle(pb_number_in(m, r));
+    if (isnan(point))
+        pb_end(m, at, PB_BROKE, "the example has no value on this path");
+    return &m->examples->points.z[(size_t)point];
+}
+
+/* A sample that is a key is gathered once. */
+pb_sample pb_sample_in(pb_machine *m, const pb_instruction *at, pb_register r)
+{
+    const pb_list *S = &m->list[r];
+    bool ready = m->rows[r].length > 0;
+    for (size_t k = 0; ready && m->program->key[k] != r; k++)
+        ready = k + 1 < PB_MAX_FIELDS;
+    if (!ready) {
+        pb_work(m, at, 1.5 * (double)S->length);
+        pb_point *z = pb_plain_room(m, at, &m->rows[r], S->length, sizeof *z);
+        for (size_t i = 0; i < S->length; i++)
+            z[i] = m->examples->points.z[point_at(m, S, i)];
+    }
+    return (pb_sample){m->rows[r].item, S->length, m->examples->model.d};
+}
+
+static pb_objective gathered(pb_machine *m, const pb_instruction *at, pb_register r,
+                             const pb_example_set *D)
+{
+    const pb_sample *points = &m->examples->points;
+    const size_t rows = D ? D->count : m->list[r].length;
+    double *mass = pb_plain_room(m, at, &m->scratch[0], points->n, sizeof *mass);
+    pb_point *z = pb_plain_room(m, at, &m->scratch[1], points->n, sizeof *z);
+    pb_work(m, at, 1.5 * (double)(rows + points->n));
+    memset(mass, 0, points->n * sizeof *mass);
+    for (size_t i = 0; i < rows; i++)
+        mass[D ? D->point[i] : point_at(m, &m->list[r], i)] +=
+            D && D->probability ? D->probability[i] : 1;
+    size_t n = 0;
+    for (size_t a = 0; a < points->n; a++)
+        if (mass[a] > 0) {
+            z[n] = points->z[a];
+            mass[n++] = mass[a];
+        }
+    const bool plain = n == rows && !(D && D->probability);
+    return (pb_objective){
+        m->examples->model, {z, n, points->d}, plain ? NULL : mass, .independent = D};
+}
+
+pb_objective pb_objective_in(pb_machine *m, const pb_instruction *at, pb_register r)
+{
+    const pb_examples *ex = m->examples;
+    const bool rows = ex->model.task == &pb_pointwise_task;
+    if (m->program->facts[r].type.base == PB_OF_POPULATIONS)
+        return gathered(m, at, r, &ex->set[(size_t)m->kind->middle(pb_number_in(m, r))]);
+    if (m->list[r].length < (rows ? 1 : 2))
+        pb_end(m, at, PB_OUTSIDE, "the sample needs at least %s",
+               rows ? "one example" : "two examples");
+    pb_objective H = ex->points.n >= MANY_POINTS && m->list[r].length <= 2 * ex->points.n
+                         ? (pb_objective){ex->model, .S = pb_sample_in(m, at, r)}
+                         : gathered(m, at, r, NULL);
+    H.independent = rows;
+    return H;
+}
+
+size_t pb_steps_of_run(pb_machine *m, const pb_instruction *at)
+{
+    const size_t T = pb_count_in(m, at, at->in[1]);
+    const bool listed = pb_levels(m->program->facts[at->in[2]].type) > 0;
+    if (m->list[at->in[0]].length < 2)
+        pb_end(m, at, PB_OUTSIDE, "the sample needs at least two examples");
+    if (listed && m->list[at->in[2]].length < T)
+        pb_end(m, at, PB_BROKE, "there are %zu step sizes for a run of %zu steps",
+               m->list[at->in[2]].length, T);
+    if (at->in[3])
+        pb_check_length(m, at, &m->list[at->in[3]], m->examples->dimension);
+    return T;
+}
+
+/* ---- functions that only C has ---- */
+
+static void read_argument(pb_machine *m, const pb_instruction *at, size_t k, pb_native_argument *a)
+{
+    const pb_register r = at->in[k];
+    const pb_value_type type = m->program->facts[r].type;
+    if (type.base == PB_OF_EXAMPLES && type.lists == 0) {
+        a->z = pb_example_in(m, at, r);
+    } else if (type.base == PB_OF_EXAMPLES || type.base == PB_OF_POPULATIONS) {
+        a->H = pb_objective_in(m, at, r);
+    } else if (pb_levels(type) == 0) {
+        a->number = m->kind->middle(pb_number_in(m, r));
+    } else {
+        double *x =
+            pb_plain_room(m, at, &m->rows[r], (a->length = m->list[r].length) + 1, sizeof *x);
+        for (size_t i = 0; i < a->length; i++)
+            x[i] = m->kind->middle(pb_number_at(m, &m->list[r], i));
+        a->list = x;
+    }
+}
+
+static void put_result(pb_machine *m, void *to, double x, double radius)
+{
+    if (m->kind == &pb_doubles)
+        *(double *)to = m->shifted ? x + radius : x;
+    else
+        m->kind->set(
+            m, to, x,
+            isfinite(x) && (x != floor(x) || radius != 0) ? fabs(radius) + ROUGHLY * fabs(x) : 0);
+}
+
+static void call_native(pb_machine *m, const pb_instruction *at, void (*function)(pb_native_call *))
+{
+    pb_native_call call = {m->examples, .most_work = m->most_work - m->work, .length = 1};
+    call.result = pb_plain_room(m, at, &m->scratch[2], m->examples->dimension + PB_MOST_RESULTS,
+                                sizeof(double));
+    for (size_t k = 0; k < PB_INPUTS && at->in[k]; k++)
+        read_argument(m, at, k, &call.argument[k]);
+    function(&call);
+    pb_work(m, at, 50 + call.work);
+    if (call.inapplicable)
+        pb_end(m, at, PB_OUTSIDE, "%s", call.inapplicable);
+    if (!isfinite(call.radius))
+        pb_end(m, at, PB_UNDECIDED, "the minimiser could not be certified");
+    m->inexact = m->inexact || call.radius > 0;
+    if (pb_levels(m->program->facts[at->to].type) == 0) {
+        put_result(m, pb_number_in(m, at->to), *call.result, call.radius);
+        return;
+    }
+    pb_resize(m, at, &m->list[at->to], call.length, 1);
+    for (size_t k = 0; k < call.length; k++)
+        put_result(m, pb_number_at(m, &m->list[at->to], k), call.result[k],
+                   k % 3 == 1 ? -call.radius : call.radius);
+}
+
+static double property(const pb_machine *m, size_t which)
+{
+    const pb_examples *ex = m->examples;
+    const double value[] = {
+        (double)ex->model.d, (double)ex->dimension, ex->model.g && ex->model.g->convex,
+        ex->constants.kappa, ex->constants.G,       ex->constants.L};
+    return which < PB_THE_PRESENCE
+               ? value[which]
+               : pb_case_find(ex->lab->c, ex->lab->fields[which - PB_THE_PRESENCE].name) != NULL;
+}
+
+static void fill_vector(pb_machine *m, const pb_instruction *at, size_t length, const pb_point *z)
+{
+    pb_list *v = &m->list[at->to];
+    pb_work(m, at, 2 * (double)length);
+    pb_resize(m, at, v, length, 1);
+    for (size_t k = 0; k < length; k++)
+        m->kind->set(m, pb_number_at(m, v, k), 0, 0);
+    for (size_t k = 0; z && k < z->count; k++)
+        m->kind->set(m, pb_number_at(m, v, pb_coordinate(z, k)), z->value[k], 0);
+}
+
+void pb_step_on_examples(pb_machine *m, const pb_instruction *at)
+{
+    if (at->code == PB_DO_PROPERTY)
+        m->kind->set(m, pb_number_in(m, at->to), property(m, at->target), 0);
+    else if (at->code == PB_DO_LABEL)
+        m->kind->set(m, pb_number_in(m, at->to), pb_example_in(m, at, at->in[0])->y, 0);
+    else if (at->code == PB_DO_FEATURES)
+        fill_vector(m, at, m->examples->model.d, pb_example_in(m, at, at->in[0]));
+    else if (at->code == PB_DO_ZEROS)
+        fill_vector(m, at, pb_count_in(m, at, at->in[0]), NULL);
+    else
+        call_native(m, at,
+                    at->code == PB_DO_ARGMIN ? pb_native_argmin : pb_native_at(at->target)->run);
+}

@@ -1,0 +1,28 @@
+/* The examples of a case and its loss, which all readings of a program share. */
+#ifndef PB_EXAMPLES_H
+#define PB_EXAMPLES_H
+
+#include "theorems/language/program.h"
+#include "theorems/quantities/minimiser.h"
+
+typedef struct {
+    const size_t *point; /* of each row */
+    size_t count;
+    const double *probability; /* of a population; NULL if its atoms are equally likely */
+} pb_example_set;
+
+typedef struct {
+    pb_lab *lab;
+    pb_model model;   /* its task is NULL if the claim has no loss */
+    size_t dimension; /* of w */
+    pb_sample points; /* those of all keys, each once */
+    pb_example_set set[PB_MAX_FIELDS];
+    pb_constants constants;
+    pb_pair widest;         /* the points whose pair gives kappa */
+    double step_cost;       /* of one loss or gradient */
+    pb_minimiser minimiser; /* made when it is first needed */
+} pb_examples;
+
+void pb_read_examples(pb_examples *examples, pb_lab *lab, const pb_program *program);
+
+#endif

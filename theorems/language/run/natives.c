@@ -1,0 +1,83 @@
+#include "theorems/language/run/natives.h"
+
+#include <math.h>
+
+#include "core/numeric/vector.h"
+#include "theorems/quantities/run_bounds.h"
+#include "theorems/registry.h"
+
+static void give(pb_native_call *call, const double *result, size_t length)
+{
+    pb_copy(call->result, result, call->length = length);
+}
+
+/* One minimiser has room for every objective of the case. Only a test problem counts as strongly
+ * convex without a ridge. */
+static pb_minimiser *minimiser_for(pb_examples *ex, const pb_objective *H)
+{
+    pb_minimiser *minimiser = &ex->minimiser;
+    if (!minimiser->w) {
+        pb_objective largest = {ex->model, .S = ex->points};
+        *minimiser = pb_minimiser_for(ex->lab, &largest, ex->constants.kappa);
+        minimiser->curvature *= pb_problem_named(ex->model.task->name) != NULL;
+        largest.S.n *= 2;
+        minimiser->work = pb_vector(ex->lab, pb_erm_room(&largest));
+    }
+    minimiser->H = *H;
+    return minimiser;
+}
+
+void pb_native_argmin(pb_native_call *call)
+{
+    pb_examples *ex = call->examples;
+    pb_objective H = call->argument[0].H;
+    H.lambda = call->argument[1].number;
+    H.centre = call->argument[2].list;
+    call->work = pb_minimiser_cost(&H);
+    if (!ex->model.g->convex || !(H.lambda >= 0) ||
+        (H.centre && call->argument[2].length != ex->dimension))
+        call->inapplicable = "argmin needs a convex loss, a lambda >= 0, and a centre as long as w";
+    else if (ex->model.sigma + H.lambda == 0 &&
+             (!pb_problem_named(ex->model.task->name) || minimiser_for(ex, &H)->curvature == 0))
+        call->inapplicable = "argmin needs a ridge above 0";
+    if (call->inapplicable || call->work > call->most_work)
+        return;
+    const pb_minimum minimum = pb_minimise(minimiser_for(ex, &H));
+    give(call, minimum.w, ex->dimension);
+    call->radius = minimum.distance;
+}
+
+static void constants_within(pb_native_call *call)
+{
+    const pb_constants k = pb_problem_constants(&call->examples->model, call->argument[0].number,
+                                                call->argument[1].number);
+    give(call, (const double[]){k.G, k.L, k.B, k.b, k.b_prime, k.L_psi, k.b_psi}, 7);
+}
+
+static void run_bounds(pb_native_call *call)
+{
+    const pb_native_argument *eta = &call->argument[1];
+    const double T =
+        fmax(fmin(call->argument[0].number, eta->list ? (double)eta->length : 1e15), 0);
+    const pb_sgd sgd = {call->examples->model,
+                        .schedule = {eta->list ? PB_STEPS_LISTED : PB_STEPS_CONSTANT,
+                                     eta->list ? 1 : eta->number, eta->list},
+                        (size_t)T};
+    const pb_run_bounds run =
+        pb_run_bounds_of(call->examples->lab, &sgd, call->examples->constants.kappa);
+    give(call, (const double[]){run.R, run.G, run.B, run.R_average, run.sum_eta, run.sum_eta2}, 6);
+}
+
+/* clang-format off */
+static const pb_native natives[] = {
+    {"constants_within", "G, L, B, b, b_prime, L_psi, b_psi = constants_within(kappa, R)", "nn",
+     {PB_OF_NUMBERS, 1}, constants_within},
+    {"run_bounds", "R_run, G_run, B_run, R_average, sum_eta, sum_eta2 = run_bounds(T, eta)", "nh",
+     {PB_OF_NUMBERS, 1}, run_bounds},
+};
+/* clang-format on */
+
+const pb_native *pb_native_at(size_t k)
+{
+    return k < PB_LENGTH(natives) ? &natives[k] : NULL;
+}

@@ -1,0 +1,76 @@
+#include "theorems/losses.h"
+
+#include <math.h>
+#include <string.h>
+
+const pb_surrogate *pb_added_loss[PB_MAX_ADDED_LOSSES];
+
+static const pb_surrogate *added_as(const char *name)
+{
+    for (size_t slot = 0; slot < PB_MAX_ADDED_LOSSES && pb_added_loss[slot]; slot++)
+        if (strcmp(pb_added_loss[slot]->name, name) == 0)
+            return pb_added_loss[slot];
+    return NULL;
+}
+
+bool pb_is_added_loss(const pb_surrogate *g)
+{
+    return g && added_as(g->name) == g;
+}
+
+const pb_surrogate *pb_loss_named(const char *name)
+{
+    return added_as(name) ? added_as(name) : pb_surrogate_named(name);
+}
+
+const pb_surrogate *pb_loss_at(size_t k)
+{
+    size_t core = 0;
+    for (; pb_surrogate_at(core); core++)
+        if (core == k)
+            return pb_loss_named(pb_surrogate_at(k)->name);
+    for (size_t slot = 0; slot < PB_MAX_ADDED_LOSSES && pb_added_loss[slot]; slot++)
+        if (!pb_surrogate_named(pb_added_loss[slot]->name) && core++ == k)
+            return pb_added_loss[slot];
+    return NULL;
+}
+
+/* ---- pointwise losses ---- */
+
+const char *pb_pointwise_loss_at(size_t k)
+{
+    return pb_loss_at(k) ? pb_loss_at(k)->name : NULL;
+}
+
+static size_t dimension(size_t d)
+{
+    return d;
+}
+
+static double score(const double *w, size_t d, const pb_point *z, const pb_point *z2)
+{
+    (void)d, (void)z2;
+    return pb_point_dot(w, z);
+}
+
+static void add(double *w, size_t d, double a, const pb_point *z, const pb_point *z2)
+{
+    (void)d, (void)z2;
+    pb_point_add(w, a, z);
+}
+
+static double norm(const pb_point *z, const pb_point *z2)
+{
+    (void)z2;
+    return sqrt(pb_difference_squared(z, &(pb_point){0}));
+}
+
+static pb_pairing label(const pb_point *z, const pb_point *z2)
+{
+    (void)z2;
+    return (pb_pairing){.active = true, .sign = z->y};
+}
+
+static const pb_feature_map features = {dimension, score, add, .norm = norm};
+
+const pb_task pb_pointwise_task = {"pointwise", "g(y w.x)", &features, label, .binary = true};
