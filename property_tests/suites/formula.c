@@ -66,7 +66,7 @@ Test(formula, three_readings_agree_with_the_value_by_hand)
         const pb_formula *f = parse(cases[k].text);
         cr_assert(f, "%s", last.error.message);
         const pb_range range = pb_formula_range(f, (const pb_range[]){{1.9, 2.1}, {5, 5}});
-        pb_ball_formula(balls + 2, f, balls);
+        pb_ball_formula(balls + 2, f, balls, 256);
         expect_close(pb_formula_value(f, (const double[]){2, 5}), cases[k].value, 1e-14);
         expect_close(arf_get_d(arb_midref(balls + 2), ARF_RND_NEAR), cases[k].value, 1e-14);
         cr_expect(range.lo <= cases[k].value && cases[k].value <= range.hi, "%s", cases[k].text);

@@ -42,3 +42,28 @@ void pb_axes(pb_case *c)
     const size_t m = (size_t)pb_case_number(c, "m");
     fill(c, m, m, axis);
 }
+
+enum {
+    DIRECTIONS = 256
+};
+
+/* Every other row is a positive at e_k + 1e-4 e_0, for each k >= 1 in turn, and the rest are
+ * negatives at 0. One long step along e_0 puts all their pairs past the kink. A hit undoes that on
+ * S' alone, whose run then takes one step along each e_k. So the misses part the runs by
+ * sqrt(DIRECTIONS) steps. */
+void pb_fan(pb_case *c)
+{
+    const size_t n = (size_t)pb_case_number(c, "n");
+    for (size_t twin = 0; twin < 2; twin++) {
+        const pb_entry *S = pb_case_shape(c, twin ? "dataset2" : "dataset", n, DIRECTIONS + 3);
+        if (!S)
+            return;
+        pb_entry_row(S, 0)[0] = twin ? -0.1 : 0.1;
+        *pb_entry_label(S, 0) = 2;
+        for (size_t i = 1; i < n; i += 2) {
+            pb_entry_row(S, i)[0] = 1e-4;
+            pb_entry_row(S, i)[1 + i / 2 % DIRECTIONS] = 1;
+            *pb_entry_label(S, i) = 1;
+        }
+    }
+}

@@ -14,4 +14,7 @@ void pb_sign_patterns(pb_case *c);
 /* The head 0 and the tails e_1..e_m. */
 void pb_axes(pb_case *c);
 
+/* Neighbours of size n, on which the steps that miss the replaced row part the twin runs. */
+void pb_fan(pb_case *c);
+
 #endif

@@ -1,8 +1,10 @@
 #include "theorems/instances/named.h"
 
 #include "theorems/instances/cos.h"
+#include "theorems/instances/fans.h"
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/mean.h"
+#include "theorems/instances/populations.h"
 #include "theorems/instances/small.h"
 
 static const pb_named_case cases[] = {
@@ -15,6 +17,14 @@ static const pb_named_case cases[] = {
      "two ranking datasets of n points at 0, but for the first, which is at 1 in one and at -1 in "
      "the other. Every step that draws it pulls the twin runs straight apart",
      pb_flip},
+    {"FAN",
+     "two ranking datasets of n points in 257 dimensions. After a step that draws the replaced "
+     "point, one twin run walks along 256 orthogonal directions and the other stays",
+     pb_fan},
+    {"LABELS",
+     "a population for kernel learning: one x, with the label 1 with probability `prob`, and "
+     "otherwise -1. At w = 0 every pair has a gradient of full length",
+     pb_two_labels},
     {"TWO",
      "an AUC population of a positive at 1 and a negative at 0, equally likely, so that F(w) = "
      "g(w)/4",

@@ -91,7 +91,10 @@ pb_syntax *pb_begin(const pb_parser *p, pb_syntax_kind kind)
 
 pb_syntax *pb_finish(const pb_parser *p, pb_syntax *node)
 {
-    node->place.end = p->at[-1].place.end;
+    const pb_token *last = p->at - 1;
+    while (last->kind >= PB_TOKEN_NEWLINE && last->place.start > node->place.start)
+        last--;
+    node->place.end = last->place.end;
     return node;
 }
 

@@ -195,6 +195,17 @@ static void remark(pb_parser *p, pb_syntax *node)
     values(p, node);
 }
 
+/* where = "where" NAME STRING */
+static void where(pb_parser *p, pb_syntax *node)
+{
+    pb_syntax *name = pb_begin(p, PB_A_NAME);
+    node->name = "where";
+    name->name = pb_expect_name(p, "a name and its meaning, as in `where r \"the distance\"`");
+    pb_add_child(p->r, node, name);
+    if (!(node->title = optional_string(p)))
+        pb_unexpected(p, "its meaning, in quotes; a condition follows `assume` or `if`");
+}
+
 /* clang-format off */
 static const struct keyword {
     const char *word;
@@ -208,7 +219,8 @@ static const struct keyword {
     {"source", PB_A_REMARK, remark}, {"provenance", PB_A_REMARK, remark},
     {"erratum", PB_A_REMARK, remark}, {"repair", PB_A_REMARK, remark},
     {"powerless", PB_A_REMARK, remark}, {"trivial", PB_A_REMARK, remark},
-    {"degenerate", PB_A_REMARK, remark}, {"has", PB_A_REMARK, remark}};
+    {"degenerate", PB_A_REMARK, remark}, {"has", PB_A_REMARK, remark},
+    {"where", PB_A_REMARK, where}};
 
 static const char *const absent[][2] = {
     {"while", "there is no `while`, so that every program ends; write `for t in range(T):`"},

@@ -65,6 +65,17 @@ static void read_remark(pb_compiler *c, pb_claim *claim, const pb_syntax *s)
         claim->provenance = (pb_provenance)pb_choice_among(c, s->child[0], provenances);
 }
 
+/* A setting may explain a name that one of its claims does without. */
+static void explain_quantities(pb_measure *measure, const pb_syntax *block)
+{
+    for (size_t k = 0; k < block->children; k++) {
+        const pb_syntax *s = block->child[k];
+        for (pb_quantity *q = measure->quantities;
+             q->name && s->kind == PB_A_REMARK && strcmp(s->name, "where") == 0; q++)
+            q->meaning = strcmp(q->name, s->child[0]->name) == 0 ? s->title : q->meaning;
+    }
+}
+
 static pb_kind kind_of(pb_compiler *c, const pb_syntax *claim)
 {
     pb_kind kind = PB_POINTWISE;
@@ -142,6 +153,7 @@ static const pb_claim *compile_claim(pb_compiler c, const pb_syntax *claim)
     pb_find_unordered_samples(&c);
     pb_split_code(&c);
     pb_close_symbols(&c);
+    explain_quantities(&text->measure, block);
     text->claim.kind = kind_of(&c, claim);
     pb_declare_trials(&c, block);
     pb_note_source(&c, claim);
