@@ -108,7 +108,7 @@ def caps_in(parameters: str, body: str) -> Iterator[Edit]:
     """A cap on each loop, size, conversion of a count, and counter of one function."""
     for name in PARAMETER.findall(parameters):
         if not re.search(rf"\(void\){name}\b|\b{name} < PB_LENGTH", body):
-            yield f"the parameter {name}", 0, 0, f"{name} = CAPPED({name});"
+            yield f"the parameter {name}", 0, 0, f"{name} = CAPPED({name});\n"
     for loop in LOOP.finditer(body):
         test = (loop["test"] or loop["condition"] or "1").strip()
         head, end = (loop["head"], ";") if loop["head"] else (loop["keyword"], ")")

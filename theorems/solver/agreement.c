@@ -74,11 +74,17 @@ static void try_cells(pb_lab *lab, const char *name, const pb_draws *draws, hist
     }
 }
 
+static size_t bit_length(uint64_t x)
+{
+    return x ? 64 - (size_t)__builtin_clzll(x) : 0;
+}
+
 /* That a value is never drawn is negatively associated with the same of the others. A long range
  * is folded on a power of two that divides it. */
 static void try_values(pb_lab *lab, const char *name, const pb_draws *draws)
 {
-    const uint64_t range = draws->range, both = range | MOST_VALUES;
+    const uint64_t range = draws->range, enough = UINT64_C(64) << bit_length(draws->count);
+    const uint64_t both = range | enough | MOST_VALUES;
     const uint64_t values = range <= MOST_VALUES ? range : both & -both;
     uint8_t *drawn = pb_allocate(lab, values / 8 + 1, 1);
     size_t distinct = 0;
@@ -90,11 +96,6 @@ static void try_values(pb_lab *lab, const char *name, const pb_draws *draws)
     const double log_unseen = (double)draws->count * log1p(-1 / (double)values);
     pb_agree_in_law(lab, name, distinct, -(double)values * expm1(log_unseen), range);
     pb_agree_in_law(lab, name, values - distinct, (double)values * exp(log_unseen), range);
-}
-
-static size_t bit_length(uint64_t x)
-{
-    return x ? 64 - (size_t)__builtin_clzll(x) : 0;
 }
 
 void pb_agree_with_uniform(pb_lab *lab, const char *name, const pb_draws *draws)
@@ -128,7 +129,7 @@ void pb_agree_with_uniform(pb_lab *lab, const char *name, const pb_draws *draws)
 
 double pb_uniformity_cost(double draws, double range)
 {
-    return 2e4 + 15 * draws + fmin(range, MOST_VALUES) / 16;
+    return 2e4 + 15 * draws + (range > MOST_VALUES ? 0 : range / 16);
 }
 
 pb_source pb_variant_source(pb_lab *lab)

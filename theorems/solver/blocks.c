@@ -6,7 +6,7 @@ pb_blocks pb_blocks_of(pb_lab *lab, bool weighted)
 {
     const pb_model model = pb_defined_model_of(lab);
     pb_blocks p = {pb_rows_of(lab, &model)};
-    const size_t n = pb_count(lab, "n"), m = (size_t)fmin(pb_get(lab, "distinct"), (double)n);
+    const size_t n = pb_count(lab, "n"), m = pb_count(lab, "distinct");
     pb_spend(lab, 20 * (double)n + (double)pb_dimension(&p.rows.wide));
     pb_make_rows(lab, &p.rows, m, 2 * m, false);
     pb_point *z = pb_allocate(lab, n, sizeof *z);

@@ -9,10 +9,11 @@
 /* clang-format off */
 #define PB_BLOCKS_FIELDS(many) \
     PB_PROBLEM_FIELDS(2, many), \
-    PB_SIZED_FIELD(PB_COUNT, "distinct", "the number of distinct rows, at most", 2, 6, 16), \
+    PB_SIZED_FIELD(PB_COUNT, "distinct", "the number of distinct rows", 2, 6, 16), \
     PB_OPTIONAL_FIELD("R", "about |w|, in units of 1/kappa", 0.1, 10)
 #define PB_ORDINARY_BLOCKS \
-    PB_ORDINARY_ROWS, PB_ORDINARY_RIDGE, {"a loss within double precision", "R <= 100"}
+    PB_ORDINARY_ROWS, PB_ORDINARY_RIDGE, {"a loss within double precision", "R <= 100"}, \
+    {"a row in every block", "distinct <= n"}
 /* clang-format on */
 
 typedef struct {

@@ -229,7 +229,7 @@ static void measure(pb_lab *lab)
     pb_start_comparing(lab, &prepared);
     const form as = (form)pb_choice(lab, "form");
     file f = {lab, pb_count(lab, "n"), pb_count(lab, "d"), pb_count(lab, "gap") + 1,
-              .labels = (size_t)fmin(pb_get(lab, "labels"), pb_get(lab, "n"))};
+              .labels = pb_count(lab, "labels")};
     const double written =
         (double)(f.n * f.d) * (as == LOOSE ? 1 : 1 - pb_get(lab, "zeros")) + (double)f.n / 2;
     pb_spend(lab, (as > UTF_16 ? 4e5 : 1e5) + written * (as > UTF_16 ? 3000 : 800) +
@@ -262,7 +262,7 @@ static const char *const scalings[] = {"unit", "standardize", NULL};
 static const pb_measure prepared = {
     .name = "data at scale",
     .fields = {PB_ROWS_FIELDS(2, 60),
-               PB_SIZED_FIELD(PB_COUNT, "labels", "the number of labels, at most", 2, 4, 20),
+               PB_SIZED_FIELD(PB_COUNT, "labels", "the number of labels", 2, 4, 20),
                {"form", "how the text is written", PB_WORD, .words = forms},
                {"scale", "how the rows are scaled", PB_WORD, .words = scalings}},
     .quantities = {{"read",
@@ -309,7 +309,9 @@ PB_CLAIM(solver_data) = {
     .provenance = PB_DERIVED,
     .kind = PB_POINTWISE,
     .measure = &prepared,
-    .hypotheses = {PB_ORDINARY_ROWS, {"a text that fits in memory", "n*d*(gap + 1) <= 2^23"}},
+    .hypotheses = {PB_ORDINARY_ROWS,
+                   {"a row for every label", "labels <= n"},
+                   {"a text that fits in memory", "n*d*(gap + 1) <= 2^23"}},
     .lines = {PB_AGREES("read"), PB_AGREES("scaled"), PB_AGREES("classes")},
     .instances = {&small, &tall, &rare, &binary, &wide, &columns, &of_gzip, &of_bzip2, &of_xz},
     .controls = {{"only 256 rows are scaled", &small, "scaled", .subject = &pb_256_rows}},

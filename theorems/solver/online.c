@@ -181,7 +181,7 @@ static void measure(pb_lab *lab)
     if (pb_choice(lab, "algorithm") == PB_OLP_SC && model.sigma < 1e-8)
         pb_inapplicable(lab, "the steps 1/(sigma (t - 1)) need a ridge");
     replay r = {lab, pb_rows_of(lab, &model)};
-    const size_t n = pb_count(lab, "n"), s = (size_t)fmin(pb_get(lab, "s"), (double)n);
+    const size_t n = pb_count(lab, "n"), s = pb_count(lab, "s");
     pb_make_rows(lab, &r.rows, n, 5, pb_choice(lab, "width") == 1);
     const pb_set H = pb_set_for(lab, &r.rows, pb_dimension(&r.rows.wide));
     const double pairs = (double)s * (1 - (double)s / (double)n / 2);
@@ -208,7 +208,7 @@ static const pb_measure replayed = {
                {"algorithm", "the learner. OAM has its own task and loss, and no set", PB_WORD,
                 .words = algorithms},
                {"policy", "the buffer's policy", PB_WORD, .words = pb_lawful_policies},
-               PB_SIZED_FIELD(PB_COUNT, "s", "the slots; n or more keep the whole past", 1, 4, 20),
+               PB_SIZED_FIELD(PB_COUNT, "s", "the slots; n of them keep the whole past", 1, 4, 20),
                {"width", "whether new features keep arriving", PB_WORD, .words = widths},
                {"eta", "the scale of the steps, in units of 1/kappa^2", PB_REAL, PB_POSITIVE,
                 .from = 0.01, .to = 2},
@@ -276,6 +276,7 @@ PB_CLAIM(solver_online) = {
     .measure = &replayed,
     .hypotheses = {PB_ORDINARY_ROWS,
                    PB_ORDINARY_RIDGE,
+                   {"no more slots than rows", "s <= n"},
                    {"steps within double precision", "eta >= 1e-8 && eta <= 1e4 && W <= 1e8"}},
     .lines = {PB_AGREES("gradient"), PB_AGREES("step"), PB_AGREES("average")},
     .instances = {&small, &long_run, &long_strong, &long_oam, &slots, &past, &oam_slots, &dense,

@@ -18,8 +18,7 @@ static void compare_projection(pb_lab *lab, const char *name, double *v, const d
     pb_agree(lab, name, sqrt(apart2), allowed, H->dimension);
 }
 
-/* The largest of the numbers is the last. A point inside a cone is as costly as one outside, and
- * shows nothing more. */
+/* The largest of the numbers is the last. The inside of a spectral set is tried on its spectra. */
 static void compare_set(pb_lab *lab, const pb_shape *shape, size_t n)
 {
     const size_t dimension = shape->view == PB_OF_VECTOR ? n : n * n;
@@ -44,11 +43,15 @@ static void compare_set(pb_lab *lab, const pb_shape *shape, size_t n)
         pb_agree(lab, "diameter", fmin(fabs(diameter - known.diameter), 1e100),
                  pb_rounding(known.W * size, 16), dimension);
     compare_projection(lab, "outside", known.v, known.h, &H, pb_rounding(size, operations));
-    if (shape->body == &pb_simplex || isinf(known.diameter))
+    if (shape->view == PB_OF_EIGENVALUES || shape->body == &pb_simplex)
         return;
     pb_scale(known.h, 0.99, dimension);
     pb_copy(known.v, known.h, dimension);
     compare_projection(lab, "inside", known.v, known.h, &H, pb_rounding(size, operations));
+    pb_zero(known.v, dimension);
+    known.v[dimension - 1] = 1;
+    if (isinf(known.diameter)) /* along the last axis too */
+        pb_agree(lab, "support", isfinite(pb_support(&H, known.v)), 0, dimension);
 }
 
 static const pb_measure projected;
@@ -109,6 +112,7 @@ PB_WORDS(all_matrices, "set", "matrices", "sizes", "up to d")
 PB_WORDS(one_q_norm, "set", "lq")
 PB_WORDS(matrices, "set", "matrices")
 PB_WORDS(columns, "set", "mixed-21")
+PB_WORDS(trace, "set", "trace")
 PB_WORDS(cone, "set", "psd")
 
 /* clang-format off */
@@ -126,7 +130,7 @@ static const pb_instance
     long_columns = {"the columns of 300 x 300", columns,
                     .with = {{"d", 300}, {"q", 2}, {"lambda", 0.25}}},
     small_cone = {"the cone of 9 x 9", cone, .with = {{"d", 9}, {"q", 2}, {"lambda", 0.25}}},
-    large_cone = {"the cone of 260 x 260", cone, .with = {{"d", 260}, {"q", 2}, {"lambda", 0.25}}};
+    spectral = {"the trace norm of 260 x 260", trace, .with = {{"d", 260}, {"q", 2}, {"lambda", 0.01}}};
 /* clang-format on */
 
 PB_CLAIM(solver_sets) = {
@@ -143,7 +147,7 @@ PB_CLAIM(solver_sets) = {
     .lines = {PB_AGREES("outside"), PB_AGREES("inside"), PB_AGREES("support"),
               PB_AGREES("diameter")},
     .instances = {&vectors, &long_vectors, &q_norms, &long_q_norm, &sides, &large, &long_columns,
-                  &small_cone, &large_cone},
+                  &small_cone, &spectral},
     .controls = {{"only the diagonal is read past 8 x 8", &small_cone, "outside",
                   .subject = &pb_diagonal_psd}},
 };

@@ -37,10 +37,10 @@ static uint64_t continuous(probe *p, size_t number, uint64_t range)
 /* The first draw of each trial, of each key, and of each substream, and after a jump. */
 static uint64_t first_of_stream(probe *p, size_t number, uint64_t range)
 {
-    const uint64_t key = p->source.key, far = (uint64_t)number << number / 4 % 2 * 32;
-    const uint64_t keys[] = {key, key + far, pb_subkey(key, "", far), key};
-    pb_source source = pb_source_sampling(keys[number % 4], number % 4 ? 0 : far + 1);
-    if (number % 4 == 3)
+    const uint64_t key = p->source.key, far = (uint64_t)number << number / 5 % 2 * 32;
+    const uint64_t keys[] = {key, key + far, pb_subkey(key, "", far), pb_subkey(far, "k", 0), key};
+    pb_source source = pb_source_sampling(keys[number % 5], number % 5 ? 0 : far + 1);
+    if (number % 5 == 4)
         pb_rewind(&source, far);
     return pb_pick(&source, range);
 }
@@ -147,6 +147,8 @@ static void compare_walks(probe *p, const double *probability, size_t shares)
                 x = pb_coin(&source, coin % 89 == 0 ? 0.25 : 1);
             sum += pb_walk_probability(&walk) * (double)x;
             size = fmax(size, (double)x);
+            if (kind == 0)
+                pb_agree(p->lab, "walks", walk.paths - k, 0, p->k);
         }
         pb_agree(p->lab, "walks", sum - mean[kind], pb_rounding(size, k) + size * walk.rounding,
                  p->k);
@@ -189,7 +191,7 @@ static const pb_measure drawn = {
                    {"weighted", "the same of weighted picks and coins"},
                    {"counts", "the same of binomial and multinomial counts"},
                    {"block", "1 if a block of picks is not the picks one by one after a rewind"},
-                   {"walks", "the error of a mean that is found by a walk"},
+                   {"walks", "the error of a walk's mean, or of its number of paths"},
                    {"at", "the range or the position of the first error"}},
     .run = measure,
 };
