@@ -247,6 +247,8 @@ static void measure(pb_lab *lab)
         pb_agree(lab, "read", 1, 0, f.data->n);
         return;
     }
+    pb_dataset_renumber(f.data, true); /* there and back */
+    pb_dataset_renumber(f.data, false);
     compare_entries(&f, "read", 0);
     pb_dataset_renumber(f.data, true); /* as for a test file, and back */
     pb_dataset_renumber(f.data, false);
