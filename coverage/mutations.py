@@ -133,7 +133,7 @@ def caps_in(parameters: str, body: str) -> Iterator[Edit]:
 def cap_mutants(cap: int) -> Iterator[Mutant]:
     """Each lets one loop, size or counter of the core go no further than `cap`."""
     macros = f"#define CAP {cap}\n#define CAPPED(x) ((x) > CAP ? CAP : (x))\n"
-    bounded = {name for _, *names in blocks(HERE / "bounded.txt") for name in names}
+    harmless = {name for _, *names in blocks(HERE / "harmless.txt") for name in names}
     for path in sorted(Path("core").rglob("*.c")):
         source = path.read_text()
         for function in FUNCTION.finditer(source):
@@ -144,7 +144,7 @@ def cap_mutants(cap: int) -> Iterator[Mutant]:
                 name += f" ({seen[name]})" if seen[name] > 1 else ""
                 body = function.start(3)
                 before, after = source[: body + start], source[body + end:]
-                if name not in bounded:
+                if name not in harmless:
                     yield Mutant(name, path, macros + before + new + after)
 
 

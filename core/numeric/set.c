@@ -1,5 +1,6 @@
 #include "core/numeric/set.h"
 
+#include <float.h>
 #include <gsl/gsl_eigen.h>
 #include <math.h>
 #include <string.h>
@@ -80,19 +81,25 @@ static double column_norm(const double *M, size_t d, size_t column)
 }
 
 /* Of (M + M^T)/2: the rest of M is orthogonal to every symmetric matrix. GSL fails only on
- * mismatched sizes. */
+ * mismatched sizes, but it never ends on a block whose entries underflow. A multiple of the
+ * identity, far below the rounding of M, leaves no such block. */
 static void decompose(double *work, const double *M, size_t d)
 {
     double *U = work + d, *A = U + d * d, *room = A + d * d;
     for (size_t a = 0; a < d; a++)
         for (size_t b = 0; b < d; b++)
             A[a * d + b] = (M[a * d + b] + M[b * d + a]) / 2;
+    const double shift = DBL_EPSILON * DBL_EPSILON * pb_p_norm(A, d * d, INFINITY) + 0x1p-500;
+    for (size_t a = 0; a < d; a++)
+        A[a * d + a] += shift;
     gsl_matrix_view matrix = gsl_matrix_view_array(A, d, d),
                     vectors = gsl_matrix_view_array(U, d, d);
     gsl_vector_view values = gsl_vector_view_array(work, d);
     gsl_eigen_symmv_workspace workspace = {
         .size = d, .d = room, .sd = room + d, .gc = room + 2 * d, .gs = room + 3 * d};
     gsl_eigen_symmv(&matrix.matrix, &values.vector, &vectors.matrix, &workspace);
+    for (size_t a = 0; a < d; a++)
+        work[a] -= shift;
 }
 
 /* M = U diag(lambda) U^T, symmetric to the last bit. */

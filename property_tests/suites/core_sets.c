@@ -32,6 +32,18 @@ Test(core_sets, every_shape_is_found_by_its_name)
     cr_expect_null(pb_shape_named("l3"));
 }
 
+Test(core_sets, a_matrix_that_underflows_is_projected)
+{
+    const double x[] = {3e-159, 7e-159, 1e-158};
+    double v[9];
+    pb_error error;
+    const pb_set cone = set_of("psd", 9, 1, 0);
+    for (size_t k = 0; k < 9; k++)
+        v[k] = x[k / 3] * x[k % 3];
+    cr_assert_eq(pb_project(v, &cone, &error), PB_OK);
+    cr_expect(pb_p_norm(v, 9, INFINITY) < 1e-150);
+}
+
 Test(core_sets, a_set_that_makes_no_sense_is_refused)
 {
     expect_refused(set_of("l2", 3, 0, 0), "radius");

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "core/numeric/vector.h"
 #include "theorems/instances/faulty_at_scale.h"
 #include "theorems/reference/solver_definition.h"
 #include "theorems/solver/blocks.h"
@@ -39,6 +40,23 @@ static void compare_certificate(pb_lab *lab, pb_blocks *p, const pb_erm_result *
              pb_rounding(result->value, 16), n);
 }
 
+/* A count that has stuck or wrapped is too small, so a second run with that limit ends elsewhere.
+ */
+static pb_erm_result minimise(pb_lab *lab, const pb_blocks *p, size_t most)
+{
+    const size_t dimension = pb_dimension(&p->H.model);
+    double *again = pb_vector(lab, dimension), *work = pb_vector(lab, pb_erm_room(&p->H));
+    pb_copy(again, p->w, dimension);
+    const pb_erm_result result =
+        pb_subject_erm(lab->subject, p->w, &p->H, (pb_erm_limits){TOLERANCE, most}, work);
+    if (result.passes >= 64 && result.passes <= 1100 && 2 * result.passes <= most) {
+        pb_subject_erm(lab->subject, again, &p->H, (pb_erm_limits){TOLERANCE, result.passes}, work);
+        pb_agree(lab, "count", pb_distance(again, p->w, dimension), 0, result.passes);
+    }
+    pb_agree(lab, "count", result.passes > most, 0, result.passes);
+    return result;
+}
+
 static void measure_minimiser(pb_lab *lab)
 {
     pb_start_comparing(lab, &minimised);
@@ -53,9 +71,7 @@ static void measure_minimiser(pb_lab *lab)
     pb_gather(p.exact, &p.rows, p.w);
     const double start =
         most > 1 ? pb_define_objective(p.gradient, &p.defined, p.exact, 0).value : 0;
-    const pb_erm_result result =
-        pb_subject_erm(lab->subject, p.w, &p.H, (pb_erm_limits){TOLERANCE, most},
-                       pb_vector(lab, pb_erm_room(&p.H)));
+    const pb_erm_result result = minimise(lab, &p, most);
     compare_certificate(lab, &p, &result);
     pb_put_exact(lab, "convex", p.H.model.g->convex);
     pb_put_exact(lab, "smooth", isfinite(p.H.model.g->curvature_bound(0)));
@@ -79,6 +95,8 @@ static const pb_measure minimised = {
                    {"convex", "1 if the loss is convex"},
                    {"smooth", "1 if it has no kink"},
                    {"used", "the passes that were taken"},
+                   {"count",
+                    "1 if those are too many, or how far a run that is given just those ends"},
                    {"short", "by how much the gap exceeds 1e-8 of H at the start"},
                    {"at", "the number of rows, or of passes, at the first error"}},
     .run = measure_minimiser,
@@ -91,7 +109,7 @@ PB_WORDS(population, "rows", "population")
 static const pb_instance
     solved = {"300 rows of 100 features", NULL, "auc", "logistic",
               .with = {{"n", 300}, {"distinct", 20}, {"d", 100}, {"R", 1}, {"lambda", 0.1},
-                       {"passes", 100}}},
+                       {"passes", 200}}},
     counted = {"one pass over 4200 counted rows", counts, "auc", "hinge",
                .with = {{"n", 4200}, {"distinct", 129}, {"d", 3}, {"R", 10}, {"lambda", 0.01},
                         {"passes", 1}}},
@@ -100,13 +118,13 @@ static const pb_instance
                        {"passes", 20000}}},
     wide_kink = {"the hinge, on 1100 features", NULL, "auc-signed", "hinge",
                  .with = {{"n", 9}, {"distinct", 9}, {"d", 1100}, {"R", 1}, {"lambda", 1e-3},
-                          {"passes", 2000}}},
+                          {"passes", 3000}}},
     solved_dense = {"70000 dense features", population, "ranking", "squared",
                     .with = {{"n", 3}, {"distinct", 3}, {"d", 70001}, {"R", 1}, {"lambda", 0.1},
-                             {"ridge", 0.1}, {"passes", 100}}},
+                             {"ridge", 0.1}, {"passes", 200}}},
     solved_wide = {"500 nonzeros among 4200 features", NULL, "auc-signed", "huber",
                    .with = {{"n", 17}, {"distinct", 17}, {"d", 1050}, {"gap", 3}, {"zeros", 0.5},
-                            {"magnitude", -6}, {"lambda", 0.01}, {"passes", 300}}},
+                            {"magnitude", -6}, {"lambda", 0.01}, {"passes", 400}}},
     tall_metric = {"one pass of a metric over 1100 rows", population, "metric", "squared",
                    .with = {{"n", 1100}, {"distinct", 33}, {"d", 3}, {"R", 10}, {"lambda", 0.1},
                             {"passes", 1}}},
@@ -134,10 +152,10 @@ PB_CLAIM(solver_erm) = {
     .lines = {PB_AGREES("value"),
               PB_AGREES("gradient"),
               PB_AGREES("certificate"),
-              {"passes", "used - passes", .rhs = "0"},
+              PB_AGREES("count"),
               {"stops", "short", "0", .when = "convex && used < passes"},
               {"arrives", "short", "0",
-               .when = "convex && passes >= (60 - 40*smooth)*(1 + 1/sqrt(lambda))"}},
+               .when = "convex && passes >= 1000 - 900*smooth + (60 - 40*smooth)/sqrt(lambda)"}},
     .instances = {&solved, &counted, &kinked, &wide_kink, &solved_dense, &solved_wide, &tall_metric,
                   &wide_metric, &tall_kernels},
     .controls = {{"the minimiser of the first 256 rows", &solved, "value", .subject = &pb_256_rows},

@@ -157,6 +157,8 @@ static void open_learner(replay *r, size_t s)
     r->learner = pb_allocate(lab, 1, sizeof *r->learner);
     pb_defer(lab, close_learner, r->learner);
     expect_ok(lab, pb_learner_open(r->learner, &online, &error), &error);
+    if (r->learner->online.model.d < online.model.d)
+        pb_give_up(lab, "the learner has fewer features than it was opened with");
     pb_place_weights(&r->rows, r->learner->online.model.d);
     for (size_t k = 0; k < 2; k++) {
         r->buffer[k] = (pb_buffer){policy, pb_allocate(lab, s, sizeof(size_t)), s};
@@ -222,6 +224,7 @@ static const pb_measure replayed = {
 
 PB_WORDS(rsx_growing, "policy", "rsx", "width", "growing")
 PB_WORDS(rsx2, "policy", "rsx2")
+PB_WORDS(rs, "policy", "rs")
 PB_WORDS(fifo, "policy", "fifo")
 PB_WORDS(strong, "algorithm", "olp-strongly-convex", "policy", "rs")
 PB_WORDS(oam, "algorithm", "oam", "policy", "rs")
@@ -240,7 +243,7 @@ static const pb_instance
     long_oam = {"OAM on 110000 rows, given a ball and a ridge", oam, "auc", "logistic",
                 .with = {{"n", 110001}, {"d", 2}, {"s", 1}, {"eta", 1e-4}, {"W", 0.01},
                          {"ridge", 1}}},
-    slots = {"1100 slots", rsx2, "auc-signed", "hinge",
+    slots = {"1100 slots", rs, "auc-signed", "hinge",
              .with = {{"n", 1700}, {"d", 2}, {"s", 1100}, {"eta", 1}}},
     past = {"the whole past of 4200 rows", fifo, "auc", "hinge",
             .with = {{"n", 4200}, {"d", 1}, {"s", 4200}, {"eta", 1}}},

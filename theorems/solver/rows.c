@@ -180,8 +180,10 @@ pb_set pb_set_for(pb_lab *lab, const pb_rows *rows, size_t dimension)
         pb_shape_named(W > 0 ? pb_quick_set_at(pb_choice(lab, "set")) : "whole");
     if (shape->view != PB_OF_VECTOR && rows->model.task->phi != &pb_outer_map)
         pb_inapplicable(lab, "a set of matrices needs the metric task");
-    if (shape->body == &pb_simplex && rows->length != pb_dimension(&rows->wide))
-        pb_inapplicable(lab, "the simplex would give weight to the unused coordinates");
+    if ((shape->body == &pb_simplex || shape->view == PB_OF_EIGENVALUES) &&
+        rows->length != pb_dimension(&rows->wide))
+        pb_inapplicable(lab,
+                        "the set would put weight, or its rounding, on the unused coordinates");
     return pb_set_in(lab, shape, dimension, (pb_size){W > 0 ? W / rows->kappa : 1});
 }
 
