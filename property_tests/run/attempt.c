@@ -114,10 +114,19 @@ static void shortened_run(const pb_subject *subject, const pb_iterates *out, con
     pb_sgd_run(out, &run, source);
 }
 
+static bool has_updates(const pb_code *code)
+{
+    for (const pb_instruction *at = code->at; at < code->at + code->count; at++)
+        if (at->code == PB_DO_GRADIENT || at->code == PB_DO_TRAIN)
+            return true;
+    return false;
+}
+
 double pb_discount_idle_lines(pb_outcome *outcome, const pb_question *q, const pb_case *c,
                               const pb_budget *budget)
 {
-    if (outcome->verdict != PB_HOLDS || outcome->work > MOST_IDLE_WORK)
+    if (outcome->verdict != PB_HOLDS || outcome->work > MOST_IDLE_WORK ||
+        (q->text && !has_updates(&q->text->program.setup) && !has_updates(&q->text->program.body)))
         return 0;
     size_t calls = 0;
     const shortened subject = {{.loss = shortened_loss, .train = shortened_run}, &calls};

@@ -2,6 +2,7 @@
 
 #include "theorems/instances/cos.h"
 #include "theorems/instances/fans.h"
+#include "theorems/instances/faulty_at_scale.h"
 #include "theorems/instances/faulty_sgd.h"
 #include "theorems/instances/mean.h"
 #include "theorems/instances/populations.h"
@@ -56,6 +57,7 @@ static const pb_named_subject subjects[] = {
     {"negated_gradient", &pb_negated_gradient}, {"frozen_step", &pb_frozen_step},
     {"swapped_averages", &pb_swapped_averages}, {"equal_rows_allowed", &pb_equal_rows_allowed},
     {"last_row_unused", &pb_last_row_unused},   {"uncoupled_draws", &pb_uncoupled_draws},
+    {"last_row_unread", &pb_last_row_unread},
 };
 
 const pb_named_case *pb_named_case_at(size_t k)

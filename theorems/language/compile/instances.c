@@ -6,6 +6,10 @@
 #include "theorems/language/compile/compiler.h"
 #include "theorems/language/run/measure.h"
 
+enum {
+    MOST_ITEMS = 1000000
+};
+
 double pb_literal_number(pb_compiler *c, const pb_syntax *e)
 {
     return pb_formula_value(pb_formula_of(c->r, e, &(pb_scope){0}), NULL);
@@ -40,23 +44,53 @@ static void read_point(pb_compiler *c, pb_entry *points, size_t i, const pb_synt
     *pb_entry_prob(points, i) = point->children > 2 ? pb_literal_number(c, point->child[2]) : 0;
 }
 
+static bool is_list(const pb_syntax *e)
+{
+    return e->kind == PB_A_LIST ||
+           (e->kind == PB_AN_OPERATION && (e->operation == PB_ADD || e->operation == PB_MULTIPLY) &&
+            is_list(e->child[0]));
+}
+
+/* Lists are joined by + and repeated by *. Anything else is one item. */
+static void write_out(pb_compiler *c, pb_syntax *items, const pb_syntax *e)
+{
+    if (++c->steps > MOST_ITEMS)
+        pb_fault_in(c, e, "written out, the instances are past the limit of %d items", MOST_ITEMS);
+    if (!is_list(e)) {
+        pb_add_child(c->r, items, e);
+    } else if (e->kind == PB_A_LIST) {
+        for (size_t k = 0; k < e->children; k++, c->steps++)
+            pb_add_child(c->r, items, e->child[k]);
+    } else if (e->operation == PB_ADD) {
+        write_out(c, items, e->child[0]);
+        write_out(c, items, e->child[1]);
+    } else {
+        const double copies = pb_literal_number(c, e->child[1]);
+        if (!(copies >= 0 && copies == floor(copies)))
+            pb_fault_in(c, e->child[1], "a list is repeated a whole number of times");
+        for (size_t k = 0; (double)k < copies; k++)
+            write_out(c, items, e->child[0]);
+    }
+}
+
 static void read_entry(pb_compiler *c, pb_entry *entry, const pb_field *field,
                        const pb_syntax *value)
 {
-    const bool list = value->kind == PB_A_LIST;
     if (pb_is_word(field)) {
         strncpy(entry->word, pb_literal_word(c, value), sizeof entry->word - 1);
         return;
     }
-    *entry = (pb_entry){.rows = list ? value->children : 1, .columns = 1};
+    pb_syntax *items = pb_new_syntax(c->r, PB_A_LIST, value->place);
+    write_out(c, items, value);
+    *entry = (pb_entry){.rows = items->children, .columns = 1};
     if (entry->rows == 0)
         pb_fault_in(c, value, "the list is empty");
     entry->value = pb_keep(c->r, entry->rows, sizeof(double));
     for (size_t i = 0; i < entry->rows; i++)
         if (pb_is_points(field))
-            read_point(c, entry, i, list ? value->child[i] : value);
+            read_point(c, entry, i, items->child[i]);
         else
-            entry->value[i] = pb_literal_number(c, list ? value->child[i] : value);
+            entry->value[i] = pb_literal_number(c, items->child[i]);
 }
 
 static void read_key(pb_compiler *c, pb_text_instance *made, const pb_syntax *key)
@@ -84,8 +118,7 @@ static void read_key(pb_compiler *c, pb_text_instance *made, const pb_syntax *ke
             c, value, (const char *const[]){"quick", "standard", "thorough", NULL});
     else if (!field && !made->shape)
         pb_fault_in(c, key, "the claim has no key '%s'", key->name);
-    else if ((!field || pb_is_number(field)) && value->kind != PB_A_LIST &&
-             with < PB_LENGTH(instance->with))
+    else if ((!field || pb_is_number(field)) && !is_list(value) && with < PB_LENGTH(instance->with))
         instance->with[with] =
             (pb_setting){key->name, pb_literal_number(c, value)}; /* for the shape */
 }

@@ -130,9 +130,12 @@ pb_objective pb_objective_in(pb_machine *m, const pb_instruction *at, pb_registe
     if (m->list[r].length < (rows ? 1 : 2))
         pb_end(m, at, PB_OUTSIDE, "the sample needs at least %s",
                rows ? "one example" : "two examples");
-    pb_objective H = ex->points.n >= MANY_POINTS && m->list[r].length <= 2 * ex->points.n
-                         ? (pb_objective){ex->model, .S = pb_sample_in(m, at, r)}
-                         : gathered(m, at, r, NULL);
+    /* A faulty minimiser may depend on the order of the rows that it is given. */
+    const bool in_order = (ex->points.n >= MANY_POINTS && m->list[r].length <= 2 * ex->points.n) ||
+                          (at->code == PB_DO_ARGMIN && m->subject != &pb_core_subject &&
+                           !m->program->facts[r].random);
+    pb_objective H = in_order ? (pb_objective){ex->model, .S = pb_sample_in(m, at, r)}
+                              : gathered(m, at, r, NULL);
     H.independent = rows;
     return H;
 }

@@ -21,6 +21,7 @@ typedef struct {
     pb_pair widest;         /* the points whose pair gives kappa */
     double step_cost;       /* of one loss or gradient */
     pb_minimiser minimiser; /* made when it is first needed */
+    size_t room;            /* of its work space */
 } pb_examples;
 
 void pb_read_examples(pb_examples *examples, pb_lab *lab, const pb_program *program);

@@ -11,18 +11,18 @@ static void give(pb_native_call *call, const double *result, size_t length)
     pb_copy(call->result, result, call->length = length);
 }
 
-/* One minimiser has room for every objective of the case. Only a test problem counts as strongly
+/* One minimiser serves every objective of the case. Only a test problem counts as strongly
  * convex without a ridge. */
 static pb_minimiser *minimiser_for(pb_examples *ex, const pb_objective *H)
 {
     pb_minimiser *minimiser = &ex->minimiser;
     if (!minimiser->w) {
-        pb_objective largest = {ex->model, .S = ex->points};
-        *minimiser = pb_minimiser_for(ex->lab, &largest, ex->constants.kappa);
+        const pb_objective on_all = {ex->model, .S = ex->points};
+        *minimiser = pb_minimiser_for(ex->lab, &on_all, ex->constants.kappa);
         minimiser->curvature *= pb_problem_named(ex->model.task->name) != NULL;
-        largest.S.n *= 2;
-        minimiser->work = pb_vector(ex->lab, pb_erm_room(&largest));
     }
+    if (pb_erm_room(H) > ex->room)
+        minimiser->work = pb_vector(ex->lab, ex->room = 2 * pb_erm_room(H));
     minimiser->H = *H;
     return minimiser;
 }
