@@ -41,6 +41,13 @@ static pb_status read_draws(pb_budget *budget, const json_t *draws, pb_error *er
     return PB_OK;
 }
 
+/* A measure may skip what no formula uses. */
+static void ask_for_the_expected(pb_question *q, const json_t *expected)
+{
+    for (size_t k = 0; k < q->scope.count; k++)
+        q->uses |= (uint64_t)(json_object_get(expected, q->scope.name[k]) != NULL) << k;
+}
+
 pb_status pb_replay(pb_attempt *attempt, pb_question *q, const pb_case_file *file, pb_error *error)
 {
     const json_t *draws = json_object_get(file->document, "draws");
@@ -50,6 +57,8 @@ pb_status pb_replay(pb_attempt *attempt, pb_question *q, const pb_case_file *fil
     pb_status status = draws ? read_draws(&attempt->budget, draws, error) : PB_OK;
     if (status == PB_OK)
         status = pb_question_ask(q, file->claim, &file->conjecture, error);
+    if (status == PB_OK)
+        ask_for_the_expected(q, json_object_get(file->document, "expected"));
     pb_case_copy(&attempt->c, &file->c);
     if (status == PB_OK && attempt->c.failed)
         status = pb_out_of_memory(error);

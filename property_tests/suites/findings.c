@@ -4,8 +4,6 @@
 #include "property_tests/report/record.h"
 #include "property_tests/run/verify.h"
 #include "property_tests/suites/support.h"
-#include "theorems/instances/small.h"
-#include "theorems/measure/comparison.h"
 #include "theorems/quantities/constants.h"
 
 SUITE(findings);
@@ -85,12 +83,11 @@ Test(findings, degenerate_cases_alone_decide_nothing_but_a_violation)
 /* With t = 1 the average is w_1 = 0. The claim does not say so, and the engine must see it. */
 Test(findings, a_line_that_no_update_reaches_has_no_ratio)
 {
-    const pb_instance start = {"", pb_det, .loss = "hinge",
-                               .with = {{"t", 1}, {"eta", 0.5}, {"w", 0.5}}};
-    const json_t *finding = finding_on((pb_claim){.measure = &pb_measure_comparison,
-                                                  .hypotheses = {{"no update", "t == 1"}},
-                                                  .lines = {{.lhs = "abs(excess)", "1e9"}},
-                                                  .instances = {&start}});
+    write_file("c.claim", "claim c:\n"
+                          "    given loss: pairwise, S: sample, eta: positive\n"
+                          "    check E(risk(train(S, 1, eta).average, S)) <= 1e9\n");
+    const json_t *finding =
+        at(shell("pairbound verify c.claim --effort quick --json").json, "claims.0");
     cr_expect(number_at(finding, "cases") > 0 && !(number_at(finding, "tightness") > 0));
 }
 

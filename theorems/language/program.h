@@ -153,6 +153,21 @@ typedef struct {
     size_t count;
 } pb_code;
 
+static inline bool pb_is_jump(const pb_instruction *at)
+{
+    return at->code >= PB_DO_JUMP && at->code <= PB_DO_NEXT;
+}
+
+/* A loop or a branch goes as a whole: this is where the one that starts at `first` ends. */
+static inline size_t pb_end_of_unit(const pb_code *code, size_t first)
+{
+    size_t end = first + 1;
+    for (size_t k = first; k < end; k++)
+        if (pb_is_jump(&code->at[k]) && code->at[k].target > end)
+            end = code->at[k].target;
+    return end;
+}
+
 /* ---- what the engine is told ---- */
 
 typedef enum {

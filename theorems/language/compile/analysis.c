@@ -52,11 +52,6 @@ void pb_find_randomness(pb_compiler *c)
 
 /* ---- the setup and the body ---- */
 
-static bool is_jump(const pb_instruction *at)
-{
-    return at->code >= PB_DO_JUMP && at->code <= PB_DO_NEXT;
-}
-
 static bool touches_the_body(const pb_program *p, const pb_instruction *at)
 {
     const pb_observation *o = at->code == PB_DO_OBSERVE ? &p->observation[at->target] : NULL;
@@ -66,16 +61,6 @@ static bool touches_the_body(const pb_program *p, const pb_instruction *at)
     for (size_t k = 0; o && k < o->bindings; k++)
         found = found || p->facts[o->binding[k].from].in_body;
     return found;
-}
-
-/* A loop or a branch goes as a whole: this is where the one that starts at `first` ends. */
-static size_t end_of_unit(const pb_code *code, size_t first)
-{
-    size_t end = first + 1;
-    for (size_t k = first; k < end; k++)
-        if (is_jump(&code->at[k]) && code->at[k].target > end)
-            end = code->at[k].target;
-    return end;
 }
 
 static bool move_to_the_body(pb_compiler *c, bool *in_body, size_t first, size_t end)
@@ -102,7 +87,7 @@ static pb_code part_of(pb_compiler *c, const bool *in_body, bool wanted)
             part.at[part.count++] = c->code.at[k];
     }
     for (pb_instruction *at = part.at; at < part.at + part.count; at++)
-        at->target = is_jump(at) ? place[at->target] : at->target;
+        at->target = pb_is_jump(at) ? place[at->target] : at->target;
     return part;
 }
 
@@ -113,13 +98,13 @@ void pb_split_code(pb_compiler *c)
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t first = 0, end; first < c->code.count; first = end)
-            changed =
-                move_to_the_body(c, in_body, first, end = end_of_unit(&c->code, first)) || changed;
+            changed = move_to_the_body(c, in_body, first, end = pb_end_of_unit(&c->code, first)) ||
+                      changed;
     }
     p->setup = part_of(c, in_body, false);
     p->body = part_of(c, in_body, true);
     for (size_t first = 0, end; first < p->body.count; first = end) {
-        end = end_of_unit(&p->body, first);
+        end = pb_end_of_unit(&p->body, first);
         for (const pb_instruction *at = p->body.at + first; at < p->body.at + end; at++)
             for (pb_register r = 0; r < pb_outputs(at); r++)
                 p->facts[at->to + r].settled = end;

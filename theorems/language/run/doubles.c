@@ -1,5 +1,6 @@
 /* The reading in doubles, which walks and samples. Losses and runs of SGD go through the subject.
  */
+#include <float.h>
 #include <math.h>
 
 #include "core/numeric/vector.h"
@@ -32,12 +33,20 @@ static _Noreturn void end_at_nan(pb_machine *m, const pb_instruction *at, double
     pb_end(m, at, PB_MADE_NAN, "%.9g %s %.9g is NaN", a, pb_operation_name(at->operation), b);
 }
 
+/* Two numbers that are rounded the same way may keep their difference, however little of it is
+ * right. So the second reading moves it by the last bits of the larger. */
+static double shifted_difference(double a, double b)
+{
+    const bool exact = a == b || (a == floor(a) && b == floor(b)) || !isfinite(a - b);
+    return a - b + (exact ? 0 : 2 * DBL_EPSILON * fmax(fabs(a), fabs(b)));
+}
+
 static inline double operate(pb_machine *m, const pb_instruction *at, double a, double b)
 {
     /* clang-format off */
     switch (at->operation) {
     case PB_ADD:      return a + b;
-    case PB_SUBTRACT: return a - b;
+    case PB_SUBTRACT: return m->shifted ? shifted_difference(a, b) : a - b;
     case PB_MULTIPLY: return a * b;
     case PB_E:        return M_E;
     case PB_PI:       return M_PI;
@@ -217,8 +226,8 @@ static void train(pb_machine *m, const pb_instruction *at)
     sgd.context = &run;
     pb_work(m, at, 40 + (double)T * ex->step_cost * (1 + 0.3 * __builtin_popcount(at->target)));
     for (pb_run_result result = PB_RUN_ITERATES; result < PB_RUN_RESULTS; result++)
-        if (wanted(&run, result))
-            pb_resize(m, at, wanted(&run, result), T + (result == PB_RUN_ITERATES),
+        if (at->target >> result & 1U)
+            pb_resize(m, at, &m->list[at->to + result], T + (result == PB_RUN_ITERATES),
                       result == PB_RUN_LOSSES ? 1 : 2);
     vector_of(&run, PB_RUN_PREVIOUS);
     const pb_iterates out = {vector_of(&run, PB_RUN_LAST), vector_of(&run, PB_RUN_AVERAGE),

@@ -54,8 +54,8 @@ struct pb_machine {
     size_t rung, rungs; /* of a ladder, with the size on this one */
     double size;
     long bits;    /* of a ball */
-    bool shifted; /* an inexact minimiser is moved by its distance, to see what depends on it */
-    bool inexact; /* there was one */
+    bool shifted; /* differences and inexact minimisers are moved by what they may be off */
+    bool inexact; /* there was such a minimiser */
     void (*hear)(void *context, const pb_seen *hypothesis, bool truth); /* optional */
     void *context;
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/language/run/pruning.h"
 #include "theorems/language/run/ranges.h"
 #include "theorems/language/run/second_reading.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     pb_lab *lab;
     const pb_services *engine;
     const pb_text_claim *text;
+    pb_program program; /* what the question needs of the claim's */
     pb_examples examples;
     pb_machine machine;
     pb_second_reading second;
@@ -169,7 +171,7 @@ static void run_path(void *context, pb_source *source, pb_interval *out)
         (source->walk || e->read_in_balls < 4 || e->second.spent_on_balls < WORK_ON_SAMPLED_BALLS);
     pb_trace trace = trace_of(&e->machine);
     if (in_balls || (e->has_path_lines && has_what_matters(e, trace, e->machine.trace_of_setup))) {
-        trace = pb_read_again(&e->second, source, false);
+        trace = pb_read_again(&e->second, source);
         judge_path(e, trace,
                    trace.seen == e->machine.trace.item ? e->machine.trace_of_setup
                                                        : e->second.fine.machine.trace_of_setup);
@@ -220,15 +222,14 @@ static pb_trace run_pilot(experiment *e, pb_trial *trial)
         return (pb_trace){0};
     pb_infer_ranges(inferred, m);
     e->engine->charge(e->lab, 40 * (double)e->text->program.body.count);
-    const pb_trace read = pb_read_again(&e->second, &source, e->too_deep);
+    const pb_trace read = pb_read_again(&e->second, &source);
     pb_seen *kept = memcpy(pb_allocate(e->lab, read.length, sizeof *kept), read.seen,
                            read.length * sizeof *kept);
     for (const pb_seen *seen = kept; seen < kept + read.length; seen = after(e, seen))
         if (observation_at(e, seen)->kind == PB_SEE_MEAN ||
             observation_at(e, seen)->kind == PB_SEE_TAIL) {
             e->output[e->outputs].observation = observation_at(e, seen);
-            e->output[e->outputs].noise =
-                isfinite(seen[1].error) && !e->too_deep ? seen[1].error : 0;
+            e->output[e->outputs].noise = isfinite(seen[1].error) ? seen[1].error : 0;
             trial->outputs[e->outputs++] = output_for(e, seen, inferred);
         }
     return (pb_trace){kept, read.length};
@@ -268,7 +269,7 @@ static pb_trace run_experiment(experiment *e)
     const pb_trace pilot = run_pilot(e, &trial);
     e->machine.trace.length = e->machine.trace_of_setup;
     if (has_what_matters(e, trace_of(&e->machine), 0))
-        judge_path(e, pb_read_again(&e->second, NULL, false), 0);
+        judge_path(e, pb_read_again(&e->second, NULL), 0);
     if (e->outputs > 0 || e->has_path_lines)
         pb_estimate(e->lab, &trial);
     for (size_t k = 0; k < e->outputs; k++)
@@ -292,7 +293,8 @@ void pb_run_text(pb_lab *lab)
     e->lab = lab;
     e->engine = pb_services_of(lab);
     e->text = (const pb_text_claim *)((const char *)lab->fields - offsetof(pb_measure, fields));
-    const pb_program *program = &e->text->program;
+    e->program = pb_pruned(lab, &e->text->program, e->engine->terms(lab).uses);
+    const pb_program *program = &e->program;
     e->has_path_lines = has_in_body(program, PB_SEE_PATH);
     for (size_t k = 0; k < PB_MAX_SYMBOLS; k++)
         e->value[k] = NAN;

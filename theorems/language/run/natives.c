@@ -47,6 +47,24 @@ void pb_native_argmin(pb_native_call *call)
     call->radius = minimum.distance;
 }
 
+/* Its result is some vector, and so needs no certificate. */
+static void rough_argmin(pb_native_call *call)
+{
+    enum {
+        PASSES = 12
+    };
+    pb_objective H = call->argument[0].H;
+    H.lambda = call->argument[1].number;
+    call->work = PASSES * (pb_pass_cost(&H) + 500);
+    if (!(H.lambda >= 0))
+        call->inapplicable = "rough_argmin needs a lambda >= 0";
+    if (call->inapplicable || call->work > call->most_work)
+        return;
+    pb_minimiser minimiser = *minimiser_for(call->examples, &H);
+    minimiser.limits.passes = PASSES;
+    give(call, pb_minimise(&minimiser).w, call->examples->dimension);
+}
+
 static void constants_within(pb_native_call *call)
 {
     const pb_constants k = pb_problem_constants(&call->examples->model, call->argument[0].number,
@@ -70,6 +88,8 @@ static void run_bounds(pb_native_call *call)
 
 /* clang-format off */
 static const pb_native natives[] = {
+    {"rough_argmin", "rough_argmin(S, lambda) or rough_argmin(D, lambda)", "Xn", {PB_OF_VECTORS},
+     rough_argmin},
     {"constants_within", "G, L, B, b, b_prime, L_psi, b_psi = constants_within(kappa, R)", "nn",
      {PB_OF_NUMBERS, 1}, constants_within},
     {"run_bounds", "R_run, G_run, B_run, R_average, sum_eta, sum_eta2 = run_bounds(T, eta)", "nh",

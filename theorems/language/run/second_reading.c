@@ -73,10 +73,10 @@ static size_t shared_length(const pb_second_reading *s, const pb_list *one, cons
 
 /* A whole number that no rounding moves is exact: an interval around it could not settle t < 500.
  */
-static pb_trace read_directed(pb_second_reading *s, const pb_source *source, bool quickly)
+static pb_trace read_directed(pb_second_reading *s, const pb_source *source)
 {
     pb_machine *first = s->first, *m = &s->directed.machine;
-    const bool twice = !quickly && first->subject == &pb_core_subject;
+    const bool twice = first->subject == &pb_core_subject;
     double work = 0;
     size_t shared = 0;
     if (twice) {
@@ -153,9 +153,14 @@ static pb_ending run_finely(pb_second_reading *s, const pb_source *source)
         const pb_ending ending = run_again(s, &s->fine, source, &s->spent_on_balls);
         const double width = ending == PB_RAN ? widest(s, &m->trace) : INFINITY;
         pb_services_of(s->lab)->charge(s->lab, s->spent_on_balls - spent);
-        if ((ending != PB_RAN && ending != PB_UNDECIDED) || width <= 1 ||
-            (isfinite(before) && width > before / 2) || (m->inexact && m->bits > FEWEST_BITS) ||
-            m->bits == MOST_BITS || 8 * (s->spent_on_balls - spent) > WORK_IN_BALLS)
+        if (isfinite(before) && width > before / 2) {
+            s->narrow = fmax(s->narrow, 16 * before);
+            m->bits /= 4, s->fine.ready = false;
+            return ending;
+        }
+        if ((ending != PB_RAN && ending != PB_UNDECIDED) || width <= fmax(s->narrow, 1) ||
+            (m->inexact && m->bits > FEWEST_BITS) || m->bits == MOST_BITS ||
+            8 * (s->spent_on_balls - spent) > WORK_IN_BALLS)
             return ending;
         before = width;
     }
@@ -192,16 +197,16 @@ static bool is_far(pb_second_reading *s, const pb_source *source)
     return !core && (shared < first->length || shared < fine->length);
 }
 
-pb_trace pb_read_again(pb_second_reading *s, const pb_source *source, bool quickly)
+pb_trace pb_read_again(pb_second_reading *s, const pb_source *source)
 {
     const pb_services *engine = pb_services_of(s->lab);
     if (!s->terms.precise)
-        return read_directed(s, source, quickly);
+        return read_directed(s, source);
     const pb_ending ending = pb_can_afford_balls(s) ? run_finely(s, source) : PB_TOO_LARGE;
     if (ending == PB_TOO_LARGE || ending == PB_NO_DEFINITION) {
         s->spent_on_balls = WORK_IN_BALLS;
         engine->note(s->lab, PB_NOT_RIGOROUS);
-        return read_directed(s, source, quickly);
+        return read_directed(s, source);
     }
     if (ending != PB_RAN)
         engine->leave_undecided(

@@ -22,6 +22,8 @@ typedef struct {
     pb_machine *first; /* in doubles */
     pb_other_reading directed, fine, coarse;
     double spent_on_balls;
+    double
+        narrow; /* a width for which more bits have not helped, so that no later path tries them */
     bool past_an_edge; /* a hypothesis that doubles meet fails in balls */
 } pb_second_reading;
 
@@ -31,9 +33,9 @@ typedef struct {
 } pb_trace;
 
 /* The trace that the first machine has just made, with the error of each number. `source` is that
- * of its body, or NULL if only the setup has run. With `quickly`, or for faulty or outside code,
- * the errors are only in proportion to the numbers. */
-pb_trace pb_read_again(pb_second_reading *second, const pb_source *source, bool quickly);
+ * of its body, or NULL if only the setup has run. For faulty or outside code, the errors are only
+ * in proportion to the numbers. */
+pb_trace pb_read_again(pb_second_reading *second, const pb_source *source);
 
 bool pb_can_afford_balls(const pb_second_reading *second);
 
