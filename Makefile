@@ -19,21 +19,25 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wno-missing
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -MP \
     -fdebug-prefix-map="$$PWD"=.
 LINK = $(CC) -fopenmp $(OPTIMIZE) $(CFLAGS) $(LDFLAGS)
-LIBRARY_LIBS := -lgsl -lgslcblas -lz -lbz2 -llzma -lm
 # FLINT 3 contains Arb.
 ARB = $(if $(wildcard /usr/include/flint/arb.h /usr/local/include/flint/arb.h),,-lflint-arb) -lflint
 # property_tests/cases/memory.c hears of every allocation that fails.
-LIBS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -ljansson -lpopt $(ARB) -ldl $(LIBRARY_LIBS)
+PRIVATE_LIBS = -ljansson $(ARB) -lz -lbz2 -llzma
+LIBRARY_LIBS = $(PRIVATE_LIBS) -lgsl -lgslcblas -lm
+LIBS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -lpopt -ldl $(LIBRARY_LIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 LIBRARY_SOURCES := $(call sources,core theorems)
-ENGINE_SOURCES := $(call sources,$(wildcard $(addprefix property_tests/,cases certify engine experiments report run))) \
+ENGINE_SOURCES := $(call sources,$(wildcard $(addprefix property_tests/,cases certify engine experiments library report run))) \
     $(wildcard property_tests/audit/*.c)
 CLI_SOURCES := $(call sources,property_tests/cli)
 TEST_SOURCES := $(wildcard property_tests/suites/*.c) property_tests/suites/calibrate/rules.c
 LIBRARY := $(call objects,$(LIBRARY_SOURCES)) $(GENERATED)/scripts.o
 ENGINE := $(call objects,$(ENGINE_SOURCES)) $(GENERATED)/fixtures.o
+# The installed library also has what theorems/trial.h needs, none of which exits or prints.
+INSTALLED_LIBRARY := $(LIBRARY) $(GENERATED)/fixtures.o $(call objects,$(filter-out %/memory.c,$(call sources, \
+    $(addprefix property_tests/,cases certify engine library run report/finding.c report/record.c))))
 EMBEDDED.fixtures := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json)) property_tests/report/style.css
 EMBEDDED.scripts := theorems/language/prelude.claim $(sort $(filter-out theorems/language/%,$(shell find theorems -name '*.claim')))
 
@@ -104,10 +108,10 @@ $(BUILD)/tests: $(call objects,$(TEST_SOURCES)) $(ENGINE) $(LIBRARY)
 	@echo "  LD $@"
 	@$(LINK) $^ -lcriterion $(LIBS) -o $@
 
-$(BUILD)/libpairbound.a: $(LIBRARY)
+$(BUILD)/libpairbound.a: $(INSTALLED_LIBRARY)
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/libpairbound.so: $(LIBRARY)
+$(BUILD)/libpairbound.so: $(INSTALLED_LIBRARY)
 	@echo '{ global: pb_*; local: *; };' > $(GENERATED)/exports.map
 	@$(LINK) -shared -Wl,-soname,libpairbound.so.0,--version-script=$(GENERATED)/exports.map,--as-needed $^ $(LIBRARY_LIBS) -o $@
 

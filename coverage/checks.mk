@@ -66,20 +66,30 @@ calibrate: $(BUILD)/calibrate ## measure the false alarms and the power of each 
 # ---- fuzzing ----
 
 FUZZ_SECONDS ?= 600
+FUZZERS ?= reader case_file parser interpreter
+SEEDS.reader := fixtures/forms
+SEEDS.case_file := fixtures/golden fixtures/witnesses
+SEEDS.parser := $(BUILD)/claims
+SEEDS.interpreter := $(BUILD)/claims
+
+# Each claim alone, since a fuzzer works best on short inputs.
+$(BUILD)/claims: $(wildcard fixtures/claims/*.claim)
+	@mkdir -p $@ && cp fixtures/claims/stability.claim theorems/lei2021/one_pair.claim $@
+	@cat $^ | csplit --quiet --prefix $@/ - '/^claim /' '{*}'
 
 $(BUILD)/fuzz-%: $(BUILD)/property_tests/suites/fuzz/%.o $(ENGINE) $(LIBRARY)
 	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
 # What a fuzzer finds lands in build/fuzz, as crash-* or timeout-*.
-run-fuzzer-%: $(BUILD)/fuzz-%
+run-fuzzer-%: $(BUILD)/fuzz-% $(BUILD)/claims
 	@mkdir -p $(BUILD)/corpus-$*
 	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=60 -artifact_prefix=$(BUILD)/ $(BUILD)/corpus-$* \
-	    $(if $(filter reader,$*),fixtures/forms,fixtures/golden fixtures/witnesses) > $(BUILD)/$*.log 2>&1 \
+	    $(SEEDS.$*) > $(BUILD)/$*.log 2>&1 \
 	    || { tail -n 40 $(BUILD)/$*.log; false; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
 
-fuzz: packages ## fuzz the LIBSVM reader and the case files with libFuzzer, FUZZ_SECONDS (600) each
-	@$(MAKE) run-fuzzer-reader run-fuzzer-case_file BUILD=$(BUILD)/fuzz CC=clang \
+fuzz: packages ## fuzz the readers of data, cases and claims, and the interpreter, FUZZ_SECONDS (600) each
+	@$(MAKE) $(FUZZERS:%=run-fuzzer-%) BUILD=$(BUILD)/fuzz CC=clang \
 	    OPTIMIZE='-O1 -g -Wno-pass-failed -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 
 # ---- speed ----

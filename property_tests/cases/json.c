@@ -8,7 +8,6 @@
 
 #include "core/data/number.h"
 #include "core/numeric/source.h"
-#include "property_tests/cases/memory.h"
 
 enum {
     MOST_ON_A_LINE = 12
@@ -35,12 +34,12 @@ json_t *pb_json_count(size_t count)
 json_t *pb_json_text(const char *text)
 {
     json_t *string = text ? json_string(text) : json_null();
-    char *ascii = string || !text ? NULL : pb_require_memory(strdup(text));
-    for (char *p = ascii; p && *p; p++)
+    if (string || !text)
+        return string;
+    string = json_string_nocheck(text);
+    for (char *p = (char *)json_string_value(string); p && *p; p++)
         if ((unsigned char)*p > 127)
             *p = '?';
-    string = ascii ? json_string(ascii) : string;
-    free(ascii);
     return string;
 }
 
@@ -140,8 +139,8 @@ const char *pb_first_difference(const json_t *a, const json_t *b)
 
 json_t *pb_json_digest(const json_t *document)
 {
-    char *text = pb_require_memory(json_dumps(document, JSON_COMPACT));
-    json_t *digest = pb_json_seed(pb_subkey(0, text, 0));
+    char *text = json_dumps(document, JSON_COMPACT);
+    json_t *digest = text ? pb_json_seed(pb_subkey(0, text, 0)) : NULL;
     free(text);
     return digest;
 }

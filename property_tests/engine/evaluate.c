@@ -128,6 +128,8 @@ void pb_serve_put(pb_lab *lab, size_t symbol, pb_interval x)
     pb_evaluation *state = pb_evaluation_of(lab);
     const uint64_t bit = UINT64_C(1) << symbol;
     x.rounding *= fmax(state->budget->coarseness, 1);
+    if (state->budget->precise && state->at_an_edge && x.value != floor(x.value))
+        x.rounding += PB_ONLY_ROUNDING * fmax(1, fabs(x.value));
     state->value[symbol] = x.value;
     state->range[PB_ROUNDED][symbol] = (pb_range){x.value - x.rounding, x.value + x.rounding};
     for (size_t layer = PB_SEEN; layer < PB_LAYERS; layer++)

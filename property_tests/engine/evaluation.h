@@ -45,6 +45,7 @@ typedef struct {
     uint64_t known;                /* bit k: symbol k has been put */
     uint64_t met;                  /* bit k: condition k has been checked */
     bool judged;
+    bool at_an_edge; /* of a condition of the user's, which balls are not asked about */
     struct pb_holding *holdings;
     size_t bytes;
     jmp_buf stop;

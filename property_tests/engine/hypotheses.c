@@ -38,6 +38,11 @@ static bool is_equal_but_for_rounding(const pb_evaluation *state, const pb_formu
            pb_formula_range(formula, state->range[PB_ROUNDED]).hi != 0;
 }
 
+static bool is_users(const pb_question *q, size_t k)
+{
+    return k >= PB_MAX_HYPOTHESES || q->condition[k].name != q->claim->hypotheses[k].name;
+}
+
 static void check_condition(pb_evaluation *state, size_t k)
 {
     const pb_condition *condition = &state->question->condition[k];
@@ -48,6 +53,8 @@ static void check_condition(pb_evaluation *state, size_t k)
         return;
     pb_formula_values(value, formula, state->value);
     state->outcome->balance[k] = balance_of(formula, value, formula->count - 1);
+    state->at_an_edge = state->at_an_edge ||
+                        (is_users(state->question, k) && fabs(state->outcome->balance[k]) < 1e-12);
     if (pb_is_true(state, formula, "a hypothesis") || is_equal_but_for_rounding(state, formula))
         return;
     char reason[sizeof state->outcome->reason];
@@ -55,11 +62,6 @@ static void check_condition(pb_evaluation *state, size_t k)
              condition->text);
     state->outcome->unmet = k;
     pb_inapplicable(&state->lab, reason);
-}
-
-static bool is_users(const pb_question *q, size_t k)
-{
-    return k >= PB_MAX_HYPOTHESES || q->condition[k].name != q->claim->hypotheses[k].name;
 }
 
 /* A claim in text checks each of its own where it stands. */

@@ -1,10 +1,8 @@
 /* What a claim states. */
 #include "property_tests/report/record.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "property_tests/cases/memory.h"
 #include "theorems/language/run/measure.h"
 
 json_t *pb_claim_summary(const pb_claim *claim)
@@ -94,18 +92,14 @@ static void put_trials(json_t *record, const pb_claim *claim)
 /* The claim as it is written, after the defs and settings that it uses. */
 static void put_text(json_t *record, const pb_text_claim *text)
 {
-    pb_text joined;
-    FILE *file = pb_text_stream(&joined);
     for (size_t k = 0; k < text->sources; k++) {
         const pb_place place = text->source[k]->place;
         const char *bytes = place.text->bytes;
-        fprintf(file, "%s%.*s\n", k ? "\n" : "",
-                (int)(place.end + strcspn(bytes + place.end, "\n") - place.start),
-                bytes + place.start);
+        const size_t length = place.end + strcspn(bytes + place.end, "\n") - place.start;
+        pb_json_put(record, "text",
+                    json_sprintf("%s%s%.*s\n", pb_json_get_text(record, "text"), k ? "\n" : "",
+                                 (int)length, bytes + place.start));
     }
-    fclose(file);
-    pb_json_put_if_given(record, "text", joined.bytes);
-    free(joined.bytes);
 }
 
 json_t *pb_claim_record(const pb_claim *claim)

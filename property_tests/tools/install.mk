@@ -19,7 +19,7 @@ install: all install-headers install-docs ## install under PREFIX (/usr/local), 
 	    'Description: Pairwise learning, and its bounds as executable claims' \
 	    'Cflags: -I$${prefix}/include/pairbound' \
 	    'Libs: -L$${prefix}/lib -Wl,-rpath,$${prefix}/lib -lpairbound -lgsl -lgslcblas -lm' \
-	    'Libs.private: -lz -lbz2 -llzma' > $(GENERATED)/pairbound.pc
+	    'Libs.private: $(PRIVATE_LIBS) -fopenmp' > $(GENERATED)/pairbound.pc
 	@$(BUILD)/pairbound --man-page > $(GENERATED)/pairbound.1
 	@$(BUILD)/pairbound --bash-completion > $(GENERATED)/pairbound.bash
 	install -D -m 644 $(GENERATED)/pairbound.pc '$(ROOT)/lib/pkgconfig/pairbound.pc'

@@ -24,10 +24,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     json_decref(pb_case_to_json(&file.c, file.claim->measure->fields));
     if (pb_question_ask(&q, file.claim, &file.conjecture, &error) == PB_OK) {
         pb_outcome outcome = {0};
-        if (file.claim->kind != PB_RATE &&
-            pb_case_size(&file.c, file.claim->measure->fields) <= SMALL)
+        if (file.claim->kind != PB_RATE && pb_case_size(&file.c) <= SMALL)
             pb_evaluate(&outcome, &q, &file.c, &(pb_budget){.level = 1e-15, .work = 1e4});
-        if (outcome.verdict == PB_VIOLATED && !file.bound && !file.claim->erratum)
+        if (outcome.verdict == PB_VIOLATED && pb_is_as_stated(&file.conjecture) && !q.text &&
+            !file.claim->erratum)
             abort();
         pb_question_clear(&q);
     }

@@ -129,6 +129,11 @@ static _Noreturn void reject_call(pb_compiler *c, const pb_syntax *call)
         pb_fault_in(c, call,
                     "'%s' is no function; a product is written with *, and an index with [ ]",
                     call->name);
+    if (strstr(" rand randn randint randrange random choice uniform shuffle gauss integers ",
+               pb_keep_text(c->r, " %s ", call->name)))
+        pb_fault_in(c, call,
+                    "the draws are pick(k), pair(n), coin(p), sign(), permutation(n), draw(D) and "
+                    "normal()");
     pb_suggest_builtins(&suggestion);
     for (const pb_syntax *file = c->file; file; file = file == c->prelude ? NULL : c->prelude)
         for (size_t k = 0; k < file->children; k++)

@@ -3,8 +3,7 @@
 #include <fenv.h>
 #include <math.h>
 
-#define SAFETY 8           /* times the difference that directed rounding makes */
-#define ONLY_ROUNDING 1e-9 /* a larger difference is another branch at a kink, and no rounding */
+#define SAFETY 8 /* times the difference that directed rounding makes */
 #define FAR 1e-6
 #define WORK_IN_BALLS 3e9 /* on one case; its first path may take up to `terms.work` */
 #define SLOWER 60         /* balls than doubles, at the least */
@@ -93,7 +92,7 @@ static pb_trace read_directed(pb_second_reading *s, const pb_source *source)
     pb_seen *seen = first->trace.item;
     for (size_t k = 0; k < first->trace.length; k++) {
         const double x = seen[k].value,
-                     most = first->inexact ? INFINITY : ONLY_ROUNDING * fmax(1, fabs(x));
+                     most = first->inexact ? INFINITY : PB_ONLY_ROUNDING * fmax(1, fabs(x));
         const double moved = k < shared ? fabs(x - ((const pb_seen *)m->trace.item)[k].value) : 0;
         seen[k].error = !isfinite(x) || (x == floor(x) && moved == 0)
                             ? 0
@@ -180,7 +179,7 @@ static bool is_far(pb_second_reading *s, const pb_source *source)
         for (size_t k = at + 1; k <= at + observation_at(s, &x[at])->bindings; k++) {
             const double apart = fabs(x[k].value - y[k].value) - y[k].error;
             if (!is_used(s, observation_at(s, &x[at]), k - at - 1) ||
-                !(apart > ONLY_ROUNDING * s->terms.coarseness * fabs(y[k].value)))
+                !(apart > PB_ONLY_ROUNDING * s->terms.coarseness * fabs(y[k].value)))
                 continue;
             if (!core && apart > FAR * fmax(1, fabs(y[k].value)) * sqrt(s->terms.coarseness))
                 return true;
@@ -216,7 +215,7 @@ pb_trace pb_read_again(pb_second_reading *s, const pb_source *source)
     pb_list *trace = &s->fine.machine.trace;
     for (pb_seen *x = trace->item; s->past_an_edge && x < (pb_seen *)trace->item + trace->length;
          x++)
-        x->error += x->value == floor(x->value) ? 0 : ONLY_ROUNDING * fmax(1, fabs(x->value));
+        x->error += x->value == floor(x->value) ? 0 : PB_ONLY_ROUNDING * fmax(1, fabs(x->value));
     if (s->past_an_edge)
         engine->note(s->lab, PB_NOT_RIGOROUS);
     return (pb_trace){trace->item, trace->length};
