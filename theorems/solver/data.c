@@ -56,7 +56,7 @@ static size_t label_of(const file *f, size_t i)
 /* With that many decimals. Returns strtod's reading, from a form that no locale changes. */
 static double write_number(file *f, double x, int decimals, int exponent)
 {
-    const long long unit = llround(pow(10, decimals)), digits = llround(x * (double)unit);
+    const long long unit = llround(pow(10, decimals)), digits = llroundl((long double)x * unit);
     char plain[ENTRY_BYTES];
     append(f, decimals ? "%s%lld.%0*lld" : "%s%lld", digits < 0 ? "-" : "", llabs(digits) / unit,
            decimals, llabs(digits) % unit);
