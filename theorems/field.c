@@ -41,9 +41,20 @@ const char *pb_field_word(const pb_field *field, size_t k)
     return pb_loss_at(k) ? pb_loss_at(k)->name : NULL;
 }
 
+const char *pb_usual_task(const pb_field *task)
+{
+    return task && task->words && !task->words[1] ? task->words[0] : "auc";
+}
+
+static const char *task_of(const pb_case *c, const pb_field *fields)
+{
+    return pb_case_find(c, "task") ? pb_case_word(c, "task")
+                                   : pb_usual_task(pb_field_named(fields, "task"));
+}
+
 pb_model pb_case_model(const pb_case *c, const pb_field *fields)
 {
-    const char *task = pb_case_find(c, "task") ? pb_case_word(c, "task") : "auc";
+    const char *task = task_of(c, fields);
     const pb_problem *problem = pb_problem_named(task);
     const pb_field *loss = pb_field_named(fields, "loss");
     pb_model model = {.sigma = pb_case_find(c, "sigma") ? pb_case_number(c, "sigma") : 0};
@@ -179,7 +190,7 @@ static pb_status check_field(const pb_case *c, const pb_field *fields, const pb_
     const pb_entry *entry = pb_case_find(c, field->name);
     if (!entry) {
         const bool has_default = field->type == PB_LOSS
-                                     ? pb_problem_named(pb_case_word(c, "task")) != NULL
+                                     ? pb_problem_named(task_of(c, fields)) != NULL
                                      : pb_is_word(field);
         return field->optional || has_default
                    ? PB_OK

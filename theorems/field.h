@@ -88,6 +88,9 @@ const pb_field *pb_field_named(const pb_field *fields, const char *name); /* NUL
 /* The k-th word that a field draws from; NULL past the last. */
 const char *pb_field_word(const pb_field *field, size_t k);
 
+/* The task of a case that names none: auc, unless the field allows only one. It may be NULL. */
+const char *pb_usual_task(const pb_field *task);
+
 /* The model that a case names. `task` is NULL if it has no task or names an unknown one. */
 pb_model pb_case_model(const pb_case *c, const pb_field *fields);
 

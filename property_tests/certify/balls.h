@@ -60,8 +60,6 @@ void pb_ball_constants(pb_appraisal *a, const arb_t kappa2, arb_srcptr R);
 void pb_read_loss(pb_appraisal *a);
 void pb_read_step(pb_appraisal *a);
 void pb_read_twin_steps(pb_appraisal *a);
-void pb_read_two_weights(pb_appraisal *a);
 void pb_read_chaos(pb_appraisal *a);
-void pb_read_u_statistic(pb_appraisal *a);
 
 #endif

@@ -1,4 +1,4 @@
-/* Block gradients: at two points, and their Rademacher and Gaussian averages. A supremum is bounded
+/* The Rademacher and Gaussian averages of block gradients. A supremum is bounded
  * below at a few points of the ball, and above by the triangle inequality; for one block the two
  * agree. */
 #include <string.h>
@@ -171,43 +171,4 @@ void pb_read_chaos(pb_appraisal *a)
     put_averages(a, &b);
     pb_appraise(a);
     close_blocks(&b);
-}
-
-/* The longest gradient at w or w2, and the squared change of their inner products. */
-static void put_two_weights(pb_appraisal *a, const blocks *b, arb_ptr const w[2])
-{
-    arb_ptr grad = pb_ball_named(a, "grad"), Q = pb_ball_named(a, "Q"), x = b->S;
-    arb_zero(grad), arb_zero(Q);
-    for (size_t j = 0; j < b->m; j++) {
-        for (size_t k = 0; k < 2; k++) {
-            pb_ball_loss(x, gradient_at(b, k, j), &b->pair[j], w[k]);
-            pb_ball_distance(x, gradient_at(b, k, j), NULL, b->length);
-            arb_max(grad, grad, x, PB_BITS);
-        }
-        for (size_t i = 0; i < j; i++) {
-            arb_zero(x);
-            for (size_t k = 0; k < 2; k++)
-                arb_dot(x, x, k == 1, gradient_at(b, k, i), 1, gradient_at(b, k, j), 1, b->length,
-                        PB_BITS);
-            arb_addmul(Q, x, x, PB_BITS);
-        }
-    }
-}
-
-void pb_read_two_weights(pb_appraisal *a)
-{
-    const slong length = (slong)pb_case_find(a->c, "w")->rows;
-    arb_ptr w[2] = {pb_ball_weights(a->c, "w", length), pb_ball_weights(a->c, "w2", length)};
-    arb_ptr R = pb_ball_named(a, "R"), apart = pb_ball_named(a, "apart");
-    blocks b;
-    pb_ball_distance(R, w[0], NULL, length);
-    pb_ball_distance(apart, w[1], NULL, length);
-    arb_max(R, R, apart, PB_BITS);
-    pb_ball_distance(apart, w[0], w[1], length);
-    if (open_blocks(&b, a)) {
-        put_two_weights(a, &b, w);
-        pb_appraise(a);
-        close_blocks(&b);
-    }
-    _arb_vec_clear(w[0], length), _arb_vec_clear(w[1], length);
 }

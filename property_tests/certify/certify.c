@@ -5,8 +5,6 @@
 #include "theorems/measure/chaos.h"
 #include "theorems/measure/one_pair.h"
 #include "theorems/measure/twins.h"
-#include "theorems/measure/two_weights.h"
-#include "theorems/measure/u_statistic.h"
 
 #define ROUNDING 1e-9 /* of the largest quantity: an excess below it is no sign of faulty code */
 
@@ -18,9 +16,7 @@ static const struct {
     {&pb_measure_loss, pb_read_loss},
     {&pb_measure_step, pb_read_step},
     {&pb_measure_twin_steps, pb_read_twin_steps},
-    {&pb_measure_two_weights, pb_read_two_weights},
     {&pb_measure_chaos, pb_read_chaos},
-    {&pb_measure_u_statistic, pb_read_u_statistic},
 };
 
 arb_ptr pb_ball_named(pb_appraisal *a, const char *name)

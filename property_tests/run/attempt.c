@@ -117,7 +117,7 @@ static void shortened_run(const pb_subject *subject, const pb_iterates *out, con
 static bool has_updates(const pb_code *code)
 {
     for (const pb_instruction *at = code->at; at < code->at + code->count; at++)
-        if (at->code == PB_DO_GRADIENT || at->code == PB_DO_TRAIN)
+        if (at->code == PB_DO_GRADIENT || at->code == PB_DO_TRAIN || at->code == PB_DO_NATIVE_DRAW)
             return true;
     return false;
 }

@@ -41,6 +41,7 @@ typedef struct {
     double number;
     bool random;    /* it depends on a draw */
     bool in_body;   /* the body writes it */
+    bool counted;   /* a sample that is held as the count of each point */
     size_t settled; /* the body does not change it from this instruction on */
     uint32_t keys;  /* bit k: it depends on key k; and the two bits above */
 } pb_register_facts;
@@ -78,6 +79,7 @@ typedef enum {
     PB_DO_PERMUTATION, /* to = permutation(a) */
     PB_DO_ATOM,        /* to = draw(a) */
     PB_DO_SAMPLE,      /* to = draw(a, b); `target` is 1 if its order cannot matter */
+    PB_DO_NATIVE_DRAW, /* as PB_DO_NATIVE, for a function that draws */
     PB_DO_TRAIN,       /* to, ... = train(a, b, c, start=d); `target` has a bit for each result */
 
     /* mathematics */
@@ -97,7 +99,7 @@ typedef enum {
     PB_DO_GRADIENT,      /* to = grad(a, b, c), or d + sign e grad(a, b, c) */
     PB_DO_RISK,          /* to = risk(a, b) */
     PB_DO_RISK_GRADIENT, /* to = risk_grad(a, b) */
-    PB_DO_ARGMIN,        /* to = argmin(a), or with (b/2)|w - c|^2 added */
+    PB_DO_ARGMIN,        /* to, to + 1 = argmin(a) and the minimum, or with (b/2)|w - c|^2 added */
     PB_DO_NATIVE         /* to = the function `target` of natives.h on a, b, ... */
 } pb_opcode;
 
@@ -142,10 +144,9 @@ typedef struct {
 static inline pb_register pb_outputs(const pb_instruction *instruction)
 {
     const pb_opcode code = instruction->code;
-    return !instruction->to                                                   ? 0
-           : code == PB_DO_TRAIN                                              ? PB_RUN_RESULTS
-           : code == PB_DO_PAIR || code == PB_DO_MARK || code == PB_DO_REWIND ? 2
-                                                                              : 1;
+    const bool two =
+        code == PB_DO_PAIR || code == PB_DO_MARK || code == PB_DO_REWIND || code == PB_DO_ARGMIN;
+    return !instruction->to ? 0 : code == PB_DO_TRAIN ? PB_RUN_RESULTS : 1 + two;
 }
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/stage.h"
+#include "theorems/quantities/localizer.h"
 #include "theorems/quantities/minimiser.h"
 #include "theorems/quantities/population.h"
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "theorems/measure/stage.h"
+#include "theorems/quantities/localizer.h"
 #include "theorems/reference/localization_definition.h"
 
 typedef struct {

@@ -4,9 +4,6 @@
 
 #include "theorems/quantities/minimiser.h"
 
-extern const pb_measure pb_measure_minimiser_risk; /* A(S) is w_S = argmin F_S */
-extern const pb_measure pb_measure_near_minimiser; /* A(S) is affine in w_S */
-
 /* clang-format off */
 #define PB_STRONGLY_CONVEX {"strongly convex", "convex && mu > 0"}
 #define PB_ENOUGH_EXAMPLES {"enough examples", "n*mu >= 8*L*(1 - 1e-12)"}

@@ -5,14 +5,19 @@
 
 #include "core/numeric/vector.h"
 
+double pb_free_weights(const pb_model *model)
+{
+    const double dimension = (double)pb_dimension(model);
+    return model->task->phi == &pb_outer_map ? (dimension + (double)model->d) / 2 : dimension;
+}
+
 pb_constants pb_admit_ball(pb_lab *lab, const pb_model *model, const pb_sample *S, double R)
 {
     const pb_constants k = pb_put_constants(lab, model, pb_kappa_of(lab, model, S), R);
-    const double M = k.L * R + k.b_prime, dimension = (double)pb_dimension(model);
+    const double M = k.L * R + k.b_prime;
     const double operations = (16 + 2 * (double)S->d) * (1 + fmin(R * k.kappa, 750));
     pb_put_interval(lab, "M", pb_about(M, pb_rounding(M, operations)));
-    pb_put_exact(lab, "d",
-                 model->task->phi == &pb_outer_map ? (dimension + (double)S->d) / 2 : dimension);
+    pb_put_exact(lab, "d", pb_free_weights(model));
     pb_admit(lab);
     if (M > 1e50 || R > 1e50 || (R > 0 && R < 1e-50))
         pb_inapplicable(lab, "the ball is beyond double precision: M must be at most 1e50, and R "

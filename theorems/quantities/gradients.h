@@ -16,6 +16,8 @@
     {"M", "L R + b', which bounds |grad f| on the ball |w| <= R if f is L-smooth there"}
 /* clang-format on */
 
+double pb_free_weights(const pb_model *model); /* the quantity d */
+
 /* Puts the constants of the pairs of S on the ball, and checks the hypotheses. The case is
  * inapplicable if M^4 could overflow. */
 pb_constants pb_admit_ball(pb_lab *lab, const pb_model *model, const pb_sample *S, double R);

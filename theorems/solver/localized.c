@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "theorems/instances/faulty_at_scale.h"
-#include "theorems/measure/stage.h"
+#include "theorems/quantities/localizer.h"
 #include "theorems/reference/localization_definition.h"
 #include "theorems/solver/rows.h"
 

@@ -184,13 +184,29 @@ static bool is_symmetric(const pb_compiler *c, const role *of, const pb_instruct
     /* clang-format on */
 }
 
+/* A sample that only risks and minimisers see need not be written out, whatever its size. Coupled
+ * samples share their draws row by row, and so must be. */
+static bool is_seen_only_by_risks(const pb_code *code, const pb_instruction *sample)
+{
+    for (const pb_instruction *at = code->at; at < code->at + code->count; at++) {
+        bool touches = at != sample && at->to == sample->to;
+        for (size_t k = 0; k < PB_INPUTS && at->code < PB_DO_RISK; k++)
+            touches = touches || at->in[k] == sample->to;
+        if (touches || at->code == PB_DO_MARK)
+            return false;
+    }
+    return true;
+}
+
 void pb_find_unordered_samples(pb_compiler *c)
 {
     pb_instruction *sample = NULL;
     size_t samples = 0;
     for (pb_instruction *at = c->code.at; at < c->code.at + c->code.count; at++)
-        if (at->code == PB_DO_SAMPLE)
+        if (at->code == PB_DO_SAMPLE) {
+            c->program->facts[at->to].counted = is_seen_only_by_risks(&c->code, at);
             sample = at, samples++;
+        }
     if (samples != 1 || sample->guard)
         return;
     role *of = pb_keep(c->r, c->program->registers, sizeof *of);

@@ -159,10 +159,24 @@ static pb_value train(pb_compiler *c, const pb_syntax *call)
     return (pb_value){run.to, .run = 1 + pb_emit(c, call, run)};
 }
 
+static pb_value argmin(pb_compiler *c, const pb_syntax *call)
+{
+    require_loss(c, call);
+    pb_instruction solve = with_arguments(c, call, PB_DO_ARGMIN, call->children > 1 ? "Xnv" : "X");
+    solve.to = pb_new_register(c, pb_a_vector);
+    pb_new_register(c, pb_a_number);
+    return (pb_value){solve.to, .run = 1 + pb_emit(c, call, solve)};
+}
+
 /* A run keeps only the results that are asked for. */
 pb_value pb_result_of_run(pb_compiler *c, const pb_syntax *member, pb_value last)
 {
     pb_suggestion suggestion = {.typed = member->name};
+    if (last.run && c->code.at[last.run - 1].code == PB_DO_ARGMIN) {
+        if (strcmp(member->name, "value") != 0)
+            pb_fault_in(c, member, "a minimiser has no part .%s, but only .value", member->name);
+        return (pb_value){.at = last.at + 1};
+    }
     for (pb_register k = 0; k < PB_RUN_RESULTS && last.run; k++) {
         pb_suggest(&suggestion, results_of_a_run[k].name);
         if (strcmp(results_of_a_run[k].name, member->name) != 0)
@@ -224,8 +238,8 @@ static const builtin builtins[] = {
     {"grad", "grad(w, z) or grad(w, z, z2)", 0, SIZE_MAX, loss_or_gradient},
     {"risk", "risk(w, S) or risk(w, D)", 2, 2, NULL, "vX", PB_DO_RISK, PB_OF_NUMBERS},
     {"risk_grad", "risk_grad(w, S) or risk_grad(w, D)", 2, 2, NULL, "vX", PB_DO_RISK_GRADIENT, PB_OF_VECTORS},
-    {"argmin", "argmin(S), argmin(D) or argmin(S, lambda, centre)", 1, 1, NULL, "X", PB_DO_ARGMIN, PB_OF_VECTORS},
-    {"argmin", "argmin(S), argmin(D) or argmin(S, lambda, centre)", 3, 3, NULL, "Xnv", PB_DO_ARGMIN, PB_OF_VECTORS},
+    {"argmin", "argmin(S), argmin(D) or argmin(S, lambda, centre)", 1, 1, argmin},
+    {"argmin", "argmin(S), argmin(D) or argmin(S, lambda, centre)", 3, 3, argmin},
     {"train", "train(S, T, eta) or train(S, T, eta, start=w)", 3, 4, train},
     {"pick", "pick(k)", 1, 1, NULL, "n", PB_DO_PICK, PB_OF_NUMBERS},
     {"pair", "pair(n)", 1, 1, pair},
@@ -274,7 +288,8 @@ static bool call_native(pb_compiler *c, const pb_syntax *call, pb_value *result)
     require_loss(c, call);
     if (call->children != strlen(native->letters))
         pb_fault_in(c, call, "write %s", native->usage);
-    pb_instruction instruction = with_arguments(c, call, PB_DO_NATIVE, native->letters);
+    pb_instruction instruction =
+        with_arguments(c, call, native->draws ? PB_DO_NATIVE_DRAW : PB_DO_NATIVE, native->letters);
     instruction.target = k;
     *result = pb_compute(c, call, native->result, instruction);
     return true;

@@ -15,7 +15,7 @@ typedef struct pb_value {
     bool temporary;              /* no name refers to it, so its instruction may be changed */
     const struct pb_value *part; /* of a tuple, in place of `at` */
     size_t parts;
-    size_t run;          /* 1 + the place of the `train` whose last iterate it is */
+    size_t run;          /* 1 + the place of the `train` or `argmin` whose result it is */
     pb_register largest; /* of a key of steps, which stands for this where a number is wanted */
     const pb_field *key; /* of a choice */
     const struct pb_side *summary; /* of a name for a formula over means, in place of `at` */

@@ -18,6 +18,7 @@ static const struct type {
     {"probability", {.meaning = "a probability", .type = PB_REAL, .domain = PB_PROBABILITY, .from = 0.02, .to = 0.95}, {PB_OF_NUMBERS}},
     {"ridge", PB_RIDGE_FIELD, {PB_OF_NUMBERS}},
     {"steps", PB_STEPS_FIELD, {PB_OF_NUMBERS, 1}},
+    {"probabilities", {.meaning = "one probability, or one a step", .type = PB_STEPS, .domain = PB_PROBABILITY, .from = 0.002, .to = 0.98}, {PB_OF_NUMBERS, 1}},
     {"numbers", {.meaning = "a list of numbers", .type = PB_VECTOR, .most = 4, .large = 32, .from = -3, .to = 3}, {PB_OF_NUMBERS, 1}},
     {"weights", PB_WEIGHTS_FIELD("", "a vector of the model's dimension", false), {PB_OF_VECTORS}},
     {"example", {.meaning = "an example", .type = PB_POINT}, {PB_OF_EXAMPLES}},
@@ -67,6 +68,12 @@ static const char *const *known_words(pb_compiler *c, const pb_syntax *list, boo
     return words;
 }
 
+static void narrow_tasks(pb_compiler *c, pb_field *task, const pb_syntax *list)
+{
+    task->words = known_words(c, list, true);
+    task->meaning = pb_keep_text(c->r, "the task (%s if left out)", pb_usual_task(task));
+}
+
 static double within(pb_compiler *c, const pb_syntax *e, double least, double most)
 {
     const double x = pb_literal_number(c, e);
@@ -107,12 +114,14 @@ static void read_option(pb_compiler *c, pb_field *field, const pb_syntax *option
     else if (field->type == PB_VECTOR && strcmp(name, "positive") == 0 &&
              within(c, value, 1, 1) == 1)
         field->domain = PB_POSITIVE, field->from = 0.01;
+    else if (field->type == PB_VECTOR && strcmp(name, "length") == 0)
+        field->least = field->most = (size_t)within(c, value, 1, 4096), field->large = 0;
     else if (pb_is_points(field) && strcmp(name, "data") == 0)
         c->text->measure.takes_no_data = within(c, value, 0, 1) == 0;
     else if (loss && strcmp(name, "losses") == 0)
         field->words = known_words(c, value, false);
     else if (pairwise && strcmp(name, "tasks") == 0)
-        field[-1].words = known_words(c, value, true);
+        narrow_tasks(c, &field[-1], value);
     else if (pairwise && strcmp(name, "across_sets") == 0)
         c->program->within_sets = within(c, value, 0, 1) == 0;
     else

@@ -32,7 +32,8 @@ static void load_key(pb_machine *m, size_t k)
                      0);
         return;
     }
-    const size_t length = field->type == PB_STEPS     ? pb_case_steps(lab->c)
+    const bool steps = field->type == PB_STEPS && field->domain != PB_PROBABILITY;
+    const size_t length = steps                       ? pb_case_steps(lab->c)
                           : field->type == PB_WEIGHTS ? m->examples->dimension
                           : entry                     ? entry->rows
                                                       : 0;
@@ -102,23 +103,37 @@ static pb_objective gathered(pb_machine *m, const pb_instruction *at, pb_registe
                              const pb_example_set *D)
 {
     const pb_sample *points = &m->examples->points;
+    const bool counted = m->program->facts[r].counted;
     const size_t rows = D ? D->count : m->list[r].length;
     double *mass = pb_plain_room(m, at, &m->scratch[0], points->n, sizeof *mass);
     pb_point *z = pb_plain_room(m, at, &m->scratch[1], points->n, sizeof *z);
     pb_work(m, at, 1.5 * (double)(rows + points->n));
     memset(mass, 0, points->n * sizeof *mass);
     for (size_t i = 0; i < rows; i++)
-        mass[D ? D->point[i] : point_at(m, &m->list[r], i)] +=
-            D && D->probability ? D->probability[i] : 1;
+        if (counted)
+            mass[i] = m->kind->middle(pb_number_at(m, &m->list[r], i));
+        else
+            mass[D ? D->point[i] : point_at(m, &m->list[r], i)] +=
+                D && D->probability ? D->probability[i] : 1;
     size_t n = 0;
     for (size_t a = 0; a < points->n; a++)
         if (mass[a] > 0) {
             z[n] = points->z[a];
             mass[n++] = mass[a];
         }
-    const bool plain = n == rows && !(D && D->probability);
+    const bool plain = n == rows && !counted && !(D && D->probability);
     return (pb_objective){
         m->examples->model, {z, n, points->d}, plain ? NULL : mass, .independent = D};
+}
+
+static size_t size_of_sample(const pb_machine *m, pb_register r)
+{
+    size_t size = 0;
+    if (!m->program->facts[r].counted)
+        return m->list[r].length;
+    for (size_t k = 0; k < m->list[r].length; k++)
+        size += (size_t)m->kind->middle(pb_number_at(m, &m->list[r], k));
+    return size;
 }
 
 pb_objective pb_objective_in(pb_machine *m, const pb_instruction *at, pb_register r)
@@ -127,11 +142,13 @@ pb_objective pb_objective_in(pb_machine *m, const pb_instruction *at, pb_registe
     const bool rows = ex->model.task == &pb_pointwise_task;
     if (m->program->facts[r].type.base == PB_OF_POPULATIONS)
         return gathered(m, at, r, &ex->set[(size_t)m->kind->middle(pb_number_in(m, r))]);
-    if (m->list[r].length < (rows ? 1 : 2))
+    if (size_of_sample(m, r) < (rows ? 1 : 2))
         pb_end(m, at, PB_OUTSIDE, "the sample needs at least %s",
                rows ? "one example" : "two examples");
-    /* A faulty minimiser may depend on the order of the rows that it is given. */
-    const bool in_order = (ex->points.n >= MANY_POINTS && m->list[r].length <= 2 * ex->points.n) ||
+    /* The order of the rows matters to a solver that draws them, and may to a faulty minimiser. */
+    const bool in_order = (ex->points.n >= MANY_POINTS && m->list[r].length <= 2 * ex->points.n &&
+                           !m->program->facts[r].counted) ||
+                          at->code == PB_DO_NATIVE_DRAW ||
                           (at->code == PB_DO_ARGMIN && m->subject != &pb_core_subject &&
                            !m->program->facts[r].random);
     pb_objective H = in_order ? (pb_objective){ex->model, .S = pb_sample_in(m, at, r)}
@@ -187,7 +204,8 @@ static void put_result(pb_machine *m, void *to, double x, double radius)
 
 static void call_native(pb_machine *m, const pb_instruction *at, void (*function)(pb_native_call *))
 {
-    pb_native_call call = {m->examples, .most_work = m->most_work - m->work, .length = 1};
+    pb_native_call call = {m->examples, m->source, .most_work = m->most_work - m->work,
+                           .length = 1};
     call.result = pb_plain_room(m, at, &m->scratch[2], m->examples->dimension + PB_MOST_RESULTS,
                                 sizeof(double));
     for (size_t k = 0; k < PB_INPUTS && at->in[k]; k++)
@@ -199,6 +217,9 @@ static void call_native(pb_machine *m, const pb_instruction *at, void (*function
     if (!isfinite(call.radius))
         pb_end(m, at, PB_UNDECIDED, "the minimiser could not be certified");
     m->inexact = m->inexact || call.radius > 0;
+    if (at->code == PB_DO_ARGMIN)
+        put_result(m, pb_number_in(m, at->to + 1), call.minimum.value,
+                   call.minimum.lo - call.minimum.value - call.minimum.rounding);
     if (pb_levels(m->program->facts[at->to].type) == 0) {
         put_result(m, pb_number_in(m, at->to), *call.result, call.radius);
         return;
@@ -241,7 +262,10 @@ void pb_step_on_examples(pb_machine *m, const pb_instruction *at)
         fill_vector(m, at, m->examples->model.d, pb_example_in(m, at, at->in[0]));
     else if (at->code == PB_DO_ZEROS)
         fill_vector(m, at, pb_count_in(m, at, at->in[0]), NULL);
+    else if (at->code == PB_DO_ARGMIN)
+        call_native(m, at, pb_native_argmin);
+    else if (pb_native_at(at->target)->uncertified && m->kind != &pb_doubles)
+        pb_end(m, at, PB_NO_DEFINITION, "the function has no definition in balls");
     else
-        call_native(m, at,
-                    at->code == PB_DO_ARGMIN ? pb_native_argmin : pb_native_at(at->target)->run);
+        call_native(m, at, pb_native_at(at->target)->run);
 }

@@ -248,7 +248,7 @@ static inline bool is_index(double k, size_t length)
 static void run(pb_machine *m, const pb_code *code)
 {
     double *x = m->number;
-    const pb_list *list = m->list;
+    pb_list *list = m->list;
     for (size_t next = 0; next < code->count;) {
         const pb_instruction *at = &code->at[next++];
         const pb_register a = at->in[0], b = at->in[1];
@@ -275,6 +275,17 @@ static void run(pb_machine *m, const pb_code *code)
             if (!is_index(x[b], list[a].length))
                 break;
             x[at->to] = ((const double *)list[a].item)[(size_t)x[b]];
+            continue;
+        case PB_DO_VIEW:
+            if (!is_index(x[b], list[a].length))
+                break;
+            list[at->to] = ((const pb_list *)list[a].item)[(size_t)x[b]];
+            list[at->to].room = 0;
+            continue;
+        case PB_DO_APPEND:
+            if (list[at->to].length >= list[at->to].room || pb_levels(m->program->facts[a].type))
+                break;
+            ((double *)list[at->to].item)[list[at->to].length++] = x[a];
             continue;
         case PB_DO_PICK:
             if (!is_index(x[a] - 1, UINT32_MAX))

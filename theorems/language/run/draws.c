@@ -1,10 +1,12 @@
 /* Draws. All come from the machine's source, which walks or samples. */
 #include <math.h>
+#include <string.h>
 
 #include "theorems/language/run/machine.h"
 #include "theorems/quantities/sample_order.h"
 
 #define COST_OF_A_DRAW 7
+#define WALKED_WHOLE 50 /* up to that many coins, pb_binomial leaves out no count */
 
 static void put(pb_machine *m, pb_register r, double x)
 {
@@ -47,6 +49,49 @@ static const pb_example_set *population_in(const pb_machine *m, pb_register r)
     return &m->examples->set[(size_t)m->kind->middle(pb_number_in(m, r))];
 }
 
+static void admit_count(pb_machine *m, size_t trials)
+{
+    if (trials > UINT32_MAX / 2)
+        pb_end(m, NULL, PB_TOO_LARGE, "the case needs more draws than the limit of 2^31");
+    m->without_far_tails = m->without_far_tails || (m->source->walk && trials > WALKED_WHOLE);
+}
+
+static bool counts_are_quicker(const pb_machine *m, const pb_example_set *D, size_t n)
+{
+    return m->source->walk || n > 24 * D->count;
+}
+
+/* How often each atom comes in n draws. */
+static const size_t *draw_counts(pb_machine *m, const pb_instruction *at, const pb_example_set *D,
+                                 size_t n)
+{
+    size_t *counts = pb_plain_room(m, at, &m->scratch[3], D->count, sizeof *counts);
+    if (counts_are_quicker(m, D, n)) {
+        admit_count(m, n);
+        pb_work(m, at, 100 * (double)D->count);
+        pb_counts(m->source, counts, n, D->probability, D->count);
+        return counts;
+    }
+    memset(counts, 0, D->count * sizeof *counts);
+    for (size_t i = 0; i < n; i++)
+        counts[weighted(m, D->probability, D->count)]++;
+    return counts;
+}
+
+static void draw_counted_sample(pb_machine *m, const pb_instruction *at)
+{
+    const pb_example_set *D = population_in(m, at->in[0]);
+    const size_t *counts = draw_counts(m, at, D, pb_count_in(m, at, at->in[1]));
+    pb_list *S = &m->list[at->to];
+    pb_resize(m, at, S, m->examples->points.n, 1);
+    for (size_t k = 0; k < S->length; k++)
+        m->kind->set(m, pb_number_at(m, S, k), 0, 0);
+    for (size_t a = 0; a < D->count; a++) {
+        void *count = pb_number_at(m, S, D->point[a]);
+        m->kind->set(m, count, m->kind->middle(count) + (double)counts[a], 0);
+    }
+}
+
 static void draw_sample(pb_machine *m, const pb_instruction *at)
 {
     const pb_example_set *D = population_in(m, at->in[0]);
@@ -54,10 +99,8 @@ static void draw_sample(pb_machine *m, const pb_instruction *at)
     pb_list *S = &m->list[at->to];
     pb_work(m, at, 2 * (double)n);
     pb_resize(m, at, S, n, 1);
-    if (at->target && pb_ignores_order(m->subject) && (m->source->walk || n > 24 * D->count)) {
-        size_t *counts = pb_plain_room(m, at, &m->scratch[3], D->count, sizeof *counts);
-        pb_work(m, at, 100 * (double)D->count);
-        pb_counts(m->source, counts, n, D->probability, D->count);
+    if (at->target && pb_ignores_order(m->subject) && counts_are_quicker(m, D, n)) {
+        const size_t *counts = draw_counts(m, at, D, n);
         for (size_t a = 0, i = 0; a < D->count; a++)
             for (size_t copy = 0; copy < counts[a]; copy++)
                 m->kind->set(m, pb_number_at(m, S, i++), (double)D->point[a], 0);
@@ -95,8 +138,7 @@ static void rewind_draws(pb_machine *m, const pb_instruction *at)
 static double binomial(pb_machine *m, const pb_instruction *at)
 {
     const size_t trials = pb_count_in(m, at, at->in[0]);
-    if (trials > UINT32_MAX / 2)
-        pb_end(m, at, PB_TOO_LARGE, "the case needs more coins than the limit of 2^31");
+    admit_count(m, trials);
     m->work += m->source->walk ? 250 : 150;
     return (double)pb_binomial(m->source, trials, probability_in(m, at, at->in[1]));
 }
@@ -139,7 +181,13 @@ void pb_step_on_draws(pb_machine *m, const pb_instruction *at)
         put(m, at->to, (double)D->point[weighted(m, D->probability, D->count)]);
         break;
     }
+    case PB_DO_SAMPLE:
+        (m->program->facts[at->to].counted ? draw_counted_sample : draw_sample)(m, at);
+        break;
+    case PB_DO_NATIVE_DRAW:
+        pb_step_on_examples(m, at);
+        break;
     default:
-        (at->code == PB_DO_SAMPLE ? draw_sample : draw_permutation)(m, at);
+        draw_permutation(m, at);
     }
 }

@@ -3,6 +3,7 @@
 #define PB_EXAMPLES_H
 
 #include "theorems/language/program.h"
+#include "theorems/quantities/localizer.h"
 #include "theorems/quantities/minimiser.h"
 
 typedef struct {
@@ -18,10 +19,11 @@ typedef struct {
     pb_sample points; /* those of all keys, each once */
     pb_example_set set[PB_MAX_FIELDS];
     pb_constants constants;
-    pb_pair widest;         /* the points whose pair gives kappa */
-    double step_cost;       /* of one loss or gradient */
-    pb_minimiser minimiser; /* made when it is first needed */
-    size_t room;            /* of its work space */
+    pb_pair widest;          /* the points whose pair gives kappa */
+    double step_cost;        /* of one loss or gradient */
+    pb_minimiser minimiser;  /* made when it is first needed */
+    size_t room;             /* of its work space */
+    pb_localizer *localizer; /* made when it is first needed */
 } pb_examples;
 
 void pb_read_examples(pb_examples *examples, pb_lab *lab, const pb_program *program);

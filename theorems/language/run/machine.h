@@ -63,7 +63,8 @@ struct pb_machine {
     pb_list *list, *rows; /* of each register; and where it is a sample, room for its points */
     pb_list trace, scratch[5];
     size_t trace_of_setup;
-    uint64_t drawn; /* the furthest that the draws of this path have been */
+    uint64_t drawn;         /* the furthest that the draws of this path have been */
+    bool without_far_tails; /* a walk has left out those of a binomial count */
     struct pb_storage *storage;
     size_t bytes;
     pb_ending ending;

@@ -11,6 +11,7 @@
 #include "theorems/language/run/ranges.h"
 #include "theorems/language/run/second_reading.h"
 
+#define FAR_TAILS 1e-30           /* see pb_binomial */
 #define WORK_ON_SAMPLED_BALLS 1e8 /* which can give no certificate */
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     bool has_path_lines;
     struct {
         const pb_observation *observation;
+        pb_range range;
         double noise, apart; /* its error on the pilot; the total distance of doubles from balls */
     } output[PB_MAX_OUTPUTS];
     size_t outputs, read_in_balls;
@@ -155,6 +157,13 @@ static pb_interval output_of(experiment *e, size_t k, const pb_trace *precise)
                                         e->output[k].noise + apart});
 }
 
+/* They may hold much of a high moment. Nothing is known of them where the range has no end. */
+static void allow_for_far_tails(pb_interval *x, pb_range range)
+{
+    x->lo -= isfinite(range.lo) ? FAR_TAILS * fmax(x->value - range.lo, 0) : 0;
+    x->hi += isfinite(range.hi) ? FAR_TAILS * fmax(range.hi - x->value, 0) : 0;
+}
+
 static void run_path(void *context, pb_source *source, pb_interval *out)
 {
     experiment *e = context;
@@ -179,8 +188,11 @@ static void run_path(void *context, pb_source *source, pb_interval *out)
     if (precise && !in_balls)
         e->engine->note(e->lab, PB_NOT_RIGOROUS);
     e->read_in_balls += in_balls;
-    for (size_t k = 0; k < e->outputs; k++)
+    for (size_t k = 0; k < e->outputs; k++) {
         out[k] = output_of(e, k, in_balls ? &trace : NULL);
+        if (source->walk && e->machine.without_far_tails)
+            allow_for_far_tails(&out[k], e->output[k].range);
+    }
 }
 
 static const char *name_of(const experiment *e, size_t symbol)
@@ -230,7 +242,9 @@ static pb_trace run_pilot(experiment *e, pb_trial *trial)
             observation_at(e, seen)->kind == PB_SEE_TAIL) {
             e->output[e->outputs].observation = observation_at(e, seen);
             e->output[e->outputs].noise = isfinite(seen[1].error) ? seen[1].error : 0;
-            trial->outputs[e->outputs++] = output_for(e, seen, inferred);
+            const pb_output *output = &trial->outputs[e->outputs];
+            trial->outputs[e->outputs] = output_for(e, seen, inferred);
+            e->output[e->outputs++].range = (pb_range){output->low, output->high};
         }
     return (pb_trace){kept, read.length};
 }

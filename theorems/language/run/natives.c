@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/quantities/gradients.h"
 #include "theorems/quantities/run_bounds.h"
+#include "theorems/reference/gap_certificate.h"
 #include "theorems/registry.h"
 
 static void give(pb_native_call *call, const double *result, size_t length)
@@ -45,6 +47,56 @@ void pb_native_argmin(pb_native_call *call)
     const pb_minimum minimum = pb_minimise(minimiser_for(ex, &H));
     give(call, minimum.w, ex->dimension);
     call->radius = minimum.distance;
+    call->minimum = minimum.value;
+}
+
+/* On the population, and on a sample with uneven counts of its atoms. */
+static void argmin_overclaim(pb_native_call *call)
+{
+    pb_examples *ex = call->examples;
+    pb_native_argmin(call);
+    double worst = 0;
+    for (int on_sample = 0; on_sample < 2 && !call->inapplicable && call->work <= call->most_work;
+         on_sample++) {
+        pb_minimiser *minimiser = &ex->minimiser;
+        if (on_sample) {
+            for (size_t a = 0; a < minimiser->H.S.n; a++)
+                minimiser->mass[a] = (double)((a + 2) % 4);
+            minimiser->H.mass = minimiser->mass;
+            minimiser->H.independent = false;
+        }
+        const pb_interval shortfall = pb_certificate_shortfall(ex->lab, minimiser);
+        worst = fmax(worst, shortfall.value - shortfall.rounding);
+    }
+    give(call, &worst, 1);
+    call->radius = 0;
+}
+
+static void strong_convexity(pb_native_call *call)
+{
+    pb_examples *ex = call->examples;
+    give(call, &(double){ex->model.sigma + minimiser_for(ex, &call->argument[0].H)->curvature}, 1);
+}
+
+static void stage(pb_native_call *call)
+{
+    pb_examples *ex = call->examples;
+    const pb_sample *S = &call->argument[0].H.S;
+    call->work = pb_localizer_cost(&ex->model, S->n);
+    if (S->n < 2 || call->argument[2].length != ex->dimension)
+        call->inapplicable = "a stage needs two examples, and a centre as long as w";
+    if (call->inapplicable || call->work > call->most_work)
+        return;
+    ex->localizer = ex->localizer ? ex->localizer : pb_localizer_for(ex->lab, &ex->model, S);
+    ex->localizer->run.S = *S;
+    ex->localizer->run.gamma = call->argument[1].number;
+    give(call, call->argument[2].list, ex->dimension);
+    pb_stage_run(call->result, &ex->localizer->run, call->source, ex->localizer->work);
+}
+
+static void free_weights(pb_native_call *call)
+{
+    give(call, &(double){pb_free_weights(&call->examples->model)}, 1);
 }
 
 /* Its result is some vector, and so needs no certificate. */
@@ -94,6 +146,10 @@ static const pb_native natives[] = {
      {PB_OF_NUMBERS, 1}, constants_within},
     {"run_bounds", "R_run, G_run, B_run, R_average, sum_eta, sum_eta2 = run_bounds(T, eta)", "nh",
      {PB_OF_NUMBERS, 1}, run_bounds},
+    {"argmin_overclaim", "argmin_overclaim(D, lambda, centre)", "Dnv", {PB_OF_NUMBERS}, argmin_overclaim},
+    {"strong_convexity", "strong_convexity(S) or strong_convexity(D)", "X", {PB_OF_NUMBERS}, strong_convexity},
+    {"stage", "stage(S, gamma, centre)", "Snv", {PB_OF_VECTORS}, stage, .draws = true, .uncertified = true},
+    {"free_weights", "free_weights()", "", {PB_OF_NUMBERS}, free_weights},
 };
 /* clang-format on */
 

@@ -20,13 +20,15 @@ typedef struct {
 
 typedef struct {
     pb_examples *examples;
+    pb_source *source; /* for a function that draws */
     pb_native_argument argument[PB_INPUTS];
     double most_work;
     /* The function sets these. */
     double *result;
     size_t length;
-    double radius; /* bounds the error of each number, beyond rounding */
-    double work;   /* if it would be past the most, it may stop at once */
+    double radius;       /* bounds the error of each number, beyond rounding */
+    pb_interval minimum; /* of argmin */
+    double work;         /* if it would be past the most, it may stop at once */
     const char *inapplicable;
 } pb_native_call;
 
@@ -35,6 +37,8 @@ typedef struct {
     const char *letters; /* of its arguments, as in compile/builtins.c */
     pb_value_type result;
     void (*run)(pb_native_call *call);
+    bool draws;
+    bool uncertified; /* nothing bounds its rounding, so no certificate may rest on it */
 } pb_native;
 
 const pb_native *pb_native_at(size_t k); /* NULL past the last */

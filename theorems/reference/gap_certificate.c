@@ -1,4 +1,4 @@
-#include "theorems/measure/gap_certificate.h"
+#include "theorems/reference/gap_certificate.h"
 
 #include <math.h>
 

@@ -1,17 +1,11 @@
-/* One stage of iterative localization: its objective is H = F_S + |. - w|^2/(gamma n). */
-#ifndef PB_STAGE_H
-#define PB_STAGE_H
+/* Iterative localization, run through the subject. */
+#ifndef PB_LOCALIZER_H
+#define PB_LOCALIZER_H
 
 #include "core/solver/localized.h"
 #include "theorems/quantities/constants.h"
 
-extern const pb_measure pb_measure_stage_accuracy; /* how near SGD comes to argmin H */
-extern const pb_measure pb_measure_stage_risk;     /* how good argmin H is on the population */
-extern const pb_measure pb_measure_stage_tail;     /* the same, as a quantile */
-
 /* clang-format off */
-#define PB_MODEST_STAGE {"a stage within double precision", "gamma > 1e-80 && gamma < 1e80 && centre < 1e40"}
-
 #define PB_STAGE_GAMMA_FIELD(text, largest) \
     {.name = "gamma", .meaning = (text), .type = PB_REAL, .domain = PB_POSITIVE, \
      .from = 0.002, .to = (largest), .kappa_power = -2}
