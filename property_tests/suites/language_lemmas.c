@@ -1,4 +1,6 @@
 /* What the language has for lemmas on minimisers, sums and suprema. */
+#include <stdio.h>
+
 #include "property_tests/suites/support.h"
 
 SUITE(language_lemmas);
@@ -98,4 +100,65 @@ Test(language_lemmas, a_minimiser_has_one_part)
                           "    given loss: pairwise, sigma: ridge, S: sample\n"
                           "    check norm(argmin(S).average) <= 1\n");
     expect_refusal(shell("pairbound verify a.claim"), "only .value");
+}
+
+/* Together they would have 2^40 paths. */
+Test(language_lemmas, means_that_share_no_draw_are_walked_apart)
+{
+    const json_t *result = replayed("claim a:\n"
+                                    "    given n: count\n"
+                                    "    x = [pick(n), pick(n)]\n"
+                                    "    y = pick(n)*pick(n)\n"
+                                    "    check E(x[0]*x[1]) + E(x[0]) == E(y) + (n - 1)/2\n",
+                                    "\"n\": 1024");
+    cr_expect_str_eq(text_at(result, "method"), "exact");
+    cr_expect_str_eq(text_at(result, "verdict"), "holds");
+    expect_close(number_at(result, "lhs"), 511.5 * 512.5, 1e-6);
+}
+
+Test(language_lemmas, a_number_with_two_ends_decides_only_where_both_do)
+{
+    static const char *const lines[] = {"x <= b", "E(x) <= b", "x <= b with probability 0.9"},
+                             *const keys[] = {"\"b\": 1.2", "\"b\": 2", "\"b\": 4.1"},
+                             *const verdicts[] = {"violated", "inconclusive", "holds"};
+    for (size_t k = 0; k < 9; k++) {
+        char text[200];
+        snprintf(text, sizeof text,
+                 "claim a:\n    given b: real\n    k = 1 + pick(2)\n"
+                 "    x = between(k, k + 2)\n    check %s\n",
+                 lines[k / 3]);
+        cr_expect_str_eq(text_at(replayed(text, keys[k % 3]), "verdict"), verdicts[k % 3], "%zu",
+                         k);
+    }
+    write_file("a.claim", "claim a:\n    given b: real\n    check E(2*between(1, b)) <= 2\n");
+    expect_refusal(shell("pairbound verify a.claim"), "between two ends");
+}
+
+/* On the line, the norm of an affine function is largest at an end. */
+Test(language_lemmas, a_supremum_agrees_with_the_gradients_of_the_language)
+{
+    const json_t *result = replayed(
+        "claim a:\n"
+        "    given loss: pairwise, D: population, n: count(least=2), R: positive\n"
+        "    S, signs, ends = draw(D, n), [sign(), sign()], [vector([R]), vector([-R])]\n"
+        "    check sup_deviation(S, D, R) == max(norm(risk_grad(w, S) - risk_grad(w, D)) for w in "
+        "ends)\n"
+        "    check sup_signed_sum(S, signs, R) == max(\n"
+        "        norm(sum(signs[i]*grad(w, S[i], S[i + 2]) for i in range(2))) for w in ends)\n",
+        "\"task\": \"ranking\", \"loss\": \"squared\", \"n\": 4, \"R\": 0.7, \"D\": ["
+        "{\"x\": [1], \"y\": 2, \"prob\": 0.2}, {\"x\": [0.3], \"y\": 0, \"prob\": 0.5},"
+        "{\"x\": [-2], \"y\": 1, \"prob\": 0.3}]");
+    cr_expect_str_eq(text_at(result, "verdict"), "holds");
+    cr_expect_str_eq(text_at(result, "method"), "exact");
+}
+
+Test(language_lemmas, a_buffer_needs_a_policy)
+{
+    write_file("a.claim", "claim a:\n"
+                          "    given rule: choice(a, b), s: count\n"
+                          "    check len(buffer(rule, s, 5)) <= s\n");
+    expect_refusal(shell("pairbound verify a.claim"), "the type `policy`");
+    expect_status(
+        shell("sed -i 's/choice(a, b)/policy/' a.claim; pairbound verify a.claim --effort quick"),
+        0);
 }

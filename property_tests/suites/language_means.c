@@ -22,7 +22,7 @@ Test(language_means, a_mean_that_no_formula_uses_is_not_computed)
 {
     cr_expect_eq(number_at(replay(two_means, "\"case\": {\"k\": 5}"), "runs"), 2);
     const json_t *asked = replay(two_means, "\"case\": {\"k\": 5}, \"bound\": \"large\"");
-    cr_expect_eq(number_at(asked, "runs"), 10);
+    cr_expect_eq(number_at(asked, "runs"), 5);
     expect_close(number_at(asked, "rhs"), 2, 1e-12);
 }
 

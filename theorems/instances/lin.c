@@ -131,3 +131,14 @@ void pb_six_examples(pb_case *c)
     for (size_t i = 0; i < PB_LENGTH(y); i++)
         pb_case_add_point(c, "stream", &(pb_point){x[i], .count = 2, .y = y[i]}, 2, 0);
 }
+
+void pb_basis_stream(pb_case *c)
+{
+    const size_t m = (size_t)pb_case_number(c, "m");
+    const pb_entry *stream = pb_case_shape(c, "stream", m + 1, (m + 1) / 2 + 2);
+    for (size_t i = 0; stream && i <= m; i++) {
+        *pb_entry_label(stream, i) = i < m ? -1 : 1;
+        if (i < m)
+            pb_entry_row(stream, i)[i / 2] = i % 2 ? -1 : 1;
+    }
+}

@@ -41,4 +41,7 @@ extern const pb_instance pb_long_steps;     /* only the projection keeps h in H 
 /* The six examples of the golden trajectory, for auc-signed. */
 void pb_six_examples(pb_case *c);
 
+/* For AUC: m negatives at +-e_j, for j up to m/2, and then a positive at 0. */
+void pb_basis_stream(pb_case *c);
+
 #endif

@@ -3,7 +3,9 @@
 #include "theorems/instances/cos.h"
 #include "theorems/instances/fans.h"
 #include "theorems/instances/faulty_at_scale.h"
+#include "theorems/instances/faulty_buffer.h"
 #include "theorems/instances/faulty_sgd.h"
+#include "theorems/instances/lin.h"
 #include "theorems/instances/mean.h"
 #include "theorems/instances/populations.h"
 #include "theorems/instances/small.h"
@@ -41,6 +43,13 @@ static const pb_named_case cases[] = {
     {"RND",
      "an AUC population of 40 equally likely Gaussian points, scaled to the unit sphere of R^5",
      pb_rnd},
+    {"RANK8", "a ranking population: x = +-1/2 and y in {0, 1, 2, 3}, independent and uniform",
+     pb_rank8},
+    {"LINE",
+     "a population of N equally likely atoms at 0, 1, 2, ..., of which only the first is negative",
+     pb_line_of_atoms},
+    {"BASIS", "an AUC stream of m negatives at +-e_j, for j up to m/2, and then a positive at 0",
+     pb_basis_stream},
     {"FOUR", "a dataset of four points in the plane, two of each class", pb_four_points},
     {"MEAN",
      "a test problem: labels that are +1 with probability p, and the loss (w - (y + y')/2)^2/2, "
@@ -53,11 +62,17 @@ static const pb_named_case cases[] = {
 };
 
 static const pb_named_subject subjects[] = {
-    {"doubled_gradient", &pb_doubled_gradient}, {"halved_gradient", &pb_halved_gradient},
-    {"negated_gradient", &pb_negated_gradient}, {"frozen_step", &pb_frozen_step},
-    {"swapped_averages", &pb_swapped_averages}, {"equal_rows_allowed", &pb_equal_rows_allowed},
-    {"last_row_unused", &pb_last_row_unused},   {"uncoupled_draws", &pb_uncoupled_draws},
+    {"doubled_gradient", &pb_doubled_gradient},
+    {"halved_gradient", &pb_halved_gradient},
+    {"negated_gradient", &pb_negated_gradient},
+    {"frozen_step", &pb_frozen_step},
+    {"swapped_averages", &pb_swapped_averages},
+    {"equal_rows_allowed", &pb_equal_rows_allowed},
+    {"last_row_unused", &pb_last_row_unused},
+    {"uncoupled_draws", &pb_uncoupled_draws},
     {"last_row_unread", &pb_last_row_unread},
+    {"one_coin", &pb_one_coin},
+    {"repopulation_in_place", &pb_repopulation_in_place},
 };
 
 const pb_named_case *pb_named_case_at(size_t k)

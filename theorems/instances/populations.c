@@ -35,15 +35,9 @@ void pb_sig16(pb_case *c)
                                   s == y ? 0.1 : 0.025);
 }
 
-const pb_instance pb_typical_tail = {"RANK8, n = 256", pb_rank8, .loss = "squared",
-                                     .with = {{"n", 256}, {"R", 0.001}, {"delta", 0.05}},
-                                     .trials = 2000};
-
-const pb_instance pb_far_tail = {
-    "256 draws of two labels, delta = 1e-20", pb_two_labels, .loss = "squared",
-    .with = {{"prob", 0.8}, {"n", 256}, {"R", 1e-8}, {"delta", 1e-20}}, .trials = 500};
-
-/* Here grad F(0) = 0 and |grad F_S(0)| = M, whatever S is. */
-const pb_instance pb_no_tail = {"two draws of two labels, delta = 0.999", pb_two_labels,
-                                .loss = "squared",
-                                .with = {{"prob", 0.5}, {"n", 2}, {"R", 1e-8}, {"delta", 0.999}}};
+void pb_line_of_atoms(pb_case *c)
+{
+    const size_t N = (size_t)pb_case_number(c, "N");
+    for (size_t a = 0; a < N; a++)
+        pb_case_add_1d(c, "population", (double)a, a == 0 ? -1 : 1, 1 / (double)N);
+}

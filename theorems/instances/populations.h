@@ -19,9 +19,7 @@ void pb_rank8(pb_case *c);
  * where s = y with probability 0.8 and -y otherwise. */
 void pb_sig16(pb_case *c);
 
-/* Cases for the tail bounds on the deviation of gradients. */
-extern const pb_instance pb_typical_tail; /* RANK8, at an everyday delta */
-extern const pb_instance pb_far_tail;     /* McDiarmid's term is nearly all of a bound */
-extern const pb_instance pb_no_tail;      /* McDiarmid's term is nearly 0 */
+/* N equally likely atoms at 0, 1, 2, ..., of which only the first is negative. */
+void pb_line_of_atoms(pb_case *c);
 
 #endif

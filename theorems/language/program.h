@@ -42,6 +42,7 @@ typedef struct {
     bool random;    /* it depends on a draw */
     bool in_body;   /* the body writes it */
     bool counted;   /* a sample that is held as the count of each point */
+    bool two_ended; /* the truth may lie above it, by as much as the next register holds */
     size_t settled; /* the body does not change it from this instruction on */
     uint32_t keys;  /* bit k: it depends on key k; and the two bits above */
 } pb_register_facts;
@@ -95,6 +96,8 @@ typedef enum {
     PB_DO_PROPERTY,      /* to = the property `target` of the case */
     PB_DO_FEATURES,      /* to = a.x */
     PB_DO_LABEL,         /* to = a.y */
+    PB_DO_ATOMS,         /* to = atoms(a) */
+    PB_DO_MASSES,        /* to = masses(a) */
     PB_DO_LOSS,          /* to = f(a, b, c) */
     PB_DO_GRADIENT,      /* to = grad(a, b, c), or d + sign e grad(a, b, c) */
     PB_DO_RISK,          /* to = risk(a, b) */
@@ -194,6 +197,7 @@ typedef struct {
     size_t bindings;
     bool on_ladder; /* a mean that has a slope, whose symbol is `slope` */
     size_t slope;
+    pb_register experiment; /* of a mean or a tail: the same for all that share a draw */
     const pb_syntax *syntax;
 } pb_observation;
 

@@ -13,35 +13,10 @@ static const double certain[] = {1}; /* the law with one outcome */
 
 static pb_kept kept_by(pb_lab *lab, const pb_policy *policy, size_t offered)
 {
-    const size_t s = pb_count(lab, "s"), room = s < offered ? s : offered;
-    /* Only RS-x draws once a slot. */
-    const double draws = policy == pb_policy_named("rsx") ? (double)room : 3;
-    return (pb_kept){lab->subject,
-                     {policy, pb_allocate(lab, room, sizeof(size_t)), s},
-                     offered,
-                     .cost = 20 * ((double)room + draws * (double)(offered - room))};
-}
-
-pb_kept pb_sample_buffer_of(pb_lab *lab, size_t offered)
-{
-    const char *name = pb_lawful_policies[pb_choice(lab, "policy")];
-    const bool fifo = strcmp(name, "fifo") == 0;
-    pb_put_exact(lab, "t", (double)offered + 1);
-    pb_put_exact(lab, "uniform", !fifo);
-    pb_put_exact(lab, "distinct", fifo || strcmp(name, "rs") == 0);
-    return kept_by(lab, pb_policy_named(name), offered);
-}
-
-bool pb_draw_buffer(pb_kept *kept, pb_source *source)
-{
-    pb_buffer *buffer = &kept->buffer;
-    buffer->filled = buffer->offered = 0;
-    for (size_t i = 0; i < kept->offered; i++)
-        pb_subject_offer(kept->subject, buffer, source);
-    for (size_t j = 0; j < buffer->filled; j++)
-        if (buffer->slot[j] >= kept->offered)
-            return false;
-    return buffer->filled > 0;
+    const size_t s = pb_count(lab, "s");
+    pb_kept kept = pb_kept_for(lab->subject, policy, s, offered);
+    kept.buffer.slot = pb_allocate(lab, s < offered ? s : offered, sizeof(size_t));
+    return kept;
 }
 
 /* ---- the law of B_t ---- */

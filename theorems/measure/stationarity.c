@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/deviation.h"
 #include "theorems/quantities/atom_pairs.h"
 #include "theorems/quantities/population.h"
 #include "theorems/quantities/run_bounds.h"
@@ -191,7 +190,13 @@ static void measure_tail(pb_lab *lab)
 
 const pb_measure pb_measure_stationarity_tail = {
     .name = "tail of stationarity",
-    .fields = {FIELDS, PB_LARGE_DELTA_FIELD},
+    .fields = {FIELDS,
+               {.name = "delta",
+                .meaning = "the probability of failure",
+                .type = PB_REAL,
+                .domain = PB_PROBABILITY,
+                .from = 0.15,
+                .to = 0.95}},
     .quantities = {PB_RUN_QUANTITIES,
                    {"m", "the number of disjoint pairs in S, floor(n/2)"},
                    {"Q", "2 b/(eta T) + L eta G^2 + 2 G^2 ln(3/delta)/T"},

@@ -11,6 +11,13 @@ double pb_free_weights(const pb_model *model)
     return model->task->phi == &pb_outer_map ? (dimension + (double)model->d) / 2 : dimension;
 }
 
+void pb_require_moderate_ball(pb_lab *lab, pb_constants k, double R)
+{
+    if (k.L * R + k.b_prime > 1e50 || R > 1e50 || (R > 0 && R < 1e-50))
+        pb_inapplicable(lab, "the ball is beyond double precision: M must be at most 1e50, and R "
+                             "must be 0 or lie within 1e-50 and 1e50");
+}
+
 pb_constants pb_admit_ball(pb_lab *lab, const pb_model *model, const pb_sample *S, double R)
 {
     const pb_constants k = pb_put_constants(lab, model, pb_kappa_of(lab, model, S), R);
@@ -19,9 +26,7 @@ pb_constants pb_admit_ball(pb_lab *lab, const pb_model *model, const pb_sample *
     pb_put_interval(lab, "M", pb_about(M, pb_rounding(M, operations)));
     pb_put_exact(lab, "d", pb_free_weights(model));
     pb_admit(lab);
-    if (M > 1e50 || R > 1e50 || (R > 0 && R < 1e-50))
-        pb_inapplicable(lab, "the ball is beyond double precision: M must be at most 1e50, and R "
-                             "must be 0 or lie within 1e-50 and 1e50");
+    pb_require_moderate_ball(lab, k, R);
     return k;
 }
 

@@ -18,8 +18,10 @@
 
 double pb_free_weights(const pb_model *model); /* the quantity d */
 
-/* Puts the constants of the pairs of S on the ball, and checks the hypotheses. The case is
- * inapplicable if M^4 could overflow. */
+/* The case is inapplicable if M^4 could overflow. */
+void pb_require_moderate_ball(pb_lab *lab, pb_constants k, double R);
+
+/* Puts the constants of the pairs of S on the ball, and checks the hypotheses and the above. */
 pb_constants pb_admit_ball(pb_lab *lab, const pb_model *model, const pb_sample *S, double R);
 
 typedef struct {

@@ -89,6 +89,14 @@ double pb_supremum_cost(const pb_supremum *sup)
     return 100 + (double)sup->nodes * (5 + groups * (3 + rank)) + 4 * groups * (30 + 2 * rank);
 }
 
+double pb_largest_gradient(const pb_supremum *sup)
+{
+    double largest = 0;
+    for (size_t k = 0; k < sup->G.groups; k++)
+        largest = fmax(largest, sup->size[k]);
+    return largest;
+}
+
 /* ---- the squared loss: g_k(w) = (alpha_k + beta <w, p_k>) p_k ---- */
 
 static double exact_maximum(pb_supremum *sup, const double *c, double theta)

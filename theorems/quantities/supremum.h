@@ -12,6 +12,7 @@ typedef struct pb_supremum pb_supremum;
 
 pb_supremum *pb_supremum_of(pb_lab *lab, const pb_gradients *gradients);
 double pb_supremum_cost(const pb_supremum *sup); /* of one call below */
+double pb_largest_gradient(const pb_supremum *sup);
 
 /* sup |sum_k c_k g_k(w)| */
 pb_interval pb_sup_norm(pb_supremum *sup, const double *c);

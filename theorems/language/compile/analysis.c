@@ -1,6 +1,7 @@
 /* What depends on what. Each question is answered for a register as a whole, by passing over the
  * code until nothing changes. */
 #include "theorems/language/compile/compiler.h"
+#include "theorems/language/run/natives.h"
 
 static bool is_draw(const pb_instruction *at)
 {
@@ -111,6 +112,40 @@ void pb_split_code(pb_compiler *c)
     }
 }
 
+/* ---- means that share no draw ---- */
+
+static pb_register root_of(const pb_register *parent, pb_register r)
+{
+    while (parent[r])
+        r = parent[r];
+    return r;
+}
+
+static void join(const pb_program *p, pb_register *parent, pb_register one, pb_register other)
+{
+    one = root_of(parent, one), other = root_of(parent, other);
+    if (one != other && p->facts[one].random && p->facts[other].random)
+        parent[one > other ? one : other] = one > other ? other : one;
+}
+
+/* A line on the paths would be judged again in each experiment, so with one there is only one. */
+void pb_separate_experiments(pb_compiler *c)
+{
+    pb_program *p = c->program;
+    pb_register *parent = pb_keep(c->r, p->registers, sizeof *parent);
+    for (const pb_instruction *at = p->body.at; at < p->body.at + p->body.count; at++) {
+        if (at->code == PB_DO_OBSERVE && p->observation[at->target].kind == PB_SEE_PATH)
+            return;
+        for (size_t k = 0; k < PB_INPUTS; k++)
+            join(p, parent, at->to, at->in[k]);
+        for (pb_register r = 0; r < pb_outputs(at); r++)
+            join(p, parent, at->to + r, r ? at->to : at->guard);
+    }
+    for (pb_observation *o = p->observation; o < p->observation + p->observations; o++)
+        if (o->kind == PB_SEE_MEAN || o->kind == PB_SEE_TAIL)
+            o->experiment = root_of(parent, o->binding->from);
+}
+
 /* ---- samples whose order cannot matter ----
  *
  * Let every row number be drawn uniformly from the size of one drawn sample, and be used only to
@@ -190,8 +225,9 @@ static bool is_seen_only_by_risks(const pb_code *code, const pb_instruction *sam
 {
     for (const pb_instruction *at = code->at; at < code->at + code->count; at++) {
         bool touches = at != sample && at->to == sample->to;
-        for (size_t k = 0; k < PB_INPUTS && at->code < PB_DO_RISK; k++)
-            touches = touches || at->in[k] == sample->to;
+        for (size_t k = 0; k < PB_INPUTS; k++)
+            touches = touches || (at->in[k] == sample->to &&
+                                  (at->code < PB_DO_RISK || pb_letter_of(at, k) == 'r'));
         if (touches || at->code == PB_DO_MARK)
             return false;
     }

@@ -3,9 +3,11 @@
 
 #include "theorems/language/compile/compiler.h"
 #include "theorems/language/run/natives.h"
+#include "theorems/reference/buffer_law.h"
 
 /* A letter for each argument: a number, a vector, an example (z), a sample (S), a population (D),
- * either of those two (X), or steps (h), which are a number or a list. */
+ * either of those two (X), steps (h), which are a number or a list, or a buffer's policy (p). A
+ * native may ask for a sample by its rows (r), and for an X by its masses (M). */
 static pb_value argument_of(pb_compiler *c, const pb_syntax *e, char letter)
 {
     const pb_value value = pb_single(c, e, pb_value_of(c, e));
@@ -18,9 +20,15 @@ static pb_value argument_of(pb_compiler *c, const pb_syntax *e, char letter)
     case 'D':
         return pb_as(c, e, value, population);
     case 'S':
+    case 'r':
+        return pb_as(c, e, value, pb_a_sample);
     case 'X':
-        return letter == 'X' && pb_has_type(c, value, population) ? value
-                                                                  : pb_as(c, e, value, pb_a_sample);
+    case 'M':
+        return pb_has_type(c, value, population) ? value : pb_as(c, e, value, pb_a_sample);
+    case 'p':
+        if (!value.key || value.key->words != pb_lawful_policies)
+            pb_fault_in(c, e, "expected a key of the type `policy`");
+        return value;
     case 'h':
         return pb_levels(pb_type_of(c, value)) == 1 ? pb_as(c, e, value, pb_a_vector)
                                                     : pb_as(c, e, value, pb_a_number);
@@ -234,6 +242,8 @@ static const builtin builtins[] = {
     {"mean", "mean(x for i in range(k)) or mean(list)", 1, 1, pb_reduce},
     {"max", "max(a, b) or max(list)", 1, 1, pb_reduce},
     {"min", "min(a, b) or min(list)", 1, 1, pb_reduce},
+    {"atoms", "atoms(D)", 1, 1, NULL, "D", PB_DO_ATOMS, PB_OF_EXAMPLES, 1},
+    {"masses", "masses(D)", 1, 1, NULL, "D", PB_DO_MASSES, PB_OF_NUMBERS, 1},
     {"f", "f(w, z) or f(w, z, z2)", 0, SIZE_MAX, loss_or_gradient},
     {"grad", "grad(w, z) or grad(w, z, z2)", 0, SIZE_MAX, loss_or_gradient},
     {"risk", "risk(w, S) or risk(w, D)", 2, 2, NULL, "vX", PB_DO_RISK, PB_OF_NUMBERS},
@@ -285,13 +295,19 @@ static bool call_native(pb_compiler *c, const pb_syntax *call, pb_value *result)
     const pb_native *native = pb_native_at(k);
     if (!native)
         return false;
-    require_loss(c, call);
+    if (!native->without_loss)
+        require_loss(c, call);
     if (call->children != strlen(native->letters))
         pb_fault_in(c, call, "write %s", native->usage);
     pb_instruction instruction =
         with_arguments(c, call, native->draws ? PB_DO_NATIVE_DRAW : PB_DO_NATIVE, native->letters);
     instruction.target = k;
     *result = pb_compute(c, call, native->result, instruction);
+    if (native->two_ended) {
+        result->temporary = false;
+        c->program->facts[result->at].two_ended = true;
+        pb_new_register(c, pb_a_number);
+    }
     return true;
 }
 

@@ -152,6 +152,7 @@ static const pb_claim *compile_claim(pb_compiler c, const pb_syntax *claim)
     pb_suit_keys_to_their_use(&c);
     pb_find_unordered_samples(&c);
     pb_split_code(&c);
+    pb_separate_experiments(&c);
     pb_close_symbols(&c);
     explain_quantities(&text->measure, block);
     text->claim.kind = kind_of(&c, claim);

@@ -231,5 +231,6 @@ size_t pb_choice_among(pb_compiler *c, const pb_syntax *e, const char *const *wo
 void pb_find_randomness(pb_compiler *c);
 void pb_find_unordered_samples(pb_compiler *c);
 void pb_split_code(pb_compiler *c); /* into the setup and the body */
+void pb_separate_experiments(pb_compiler *c);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "theorems/language/compile/compiler.h"
 #include "theorems/losses.h"
+#include "theorems/reference/buffer_law.h"
 #include "theorems/registry.h"
 
 /* clang-format off */
@@ -26,6 +27,7 @@ static const struct type {
     {"neighbour", {.meaning = "the sample before it, with one example replaced", .type = PB_NEIGHBOUR}, {PB_OF_EXAMPLES, 1}},
     {"population", {.meaning = "the law of an example", .type = PB_POPULATION, .least = 1, .most = 3, .large = 32}, {PB_OF_POPULATIONS}},
     {"choice", {.meaning = "a word", .type = PB_WORD}, {PB_OF_WORDS}},
+    {"policy", {.meaning = "the buffer's policy", .type = PB_WORD, .words = pb_lawful_policies}, {PB_OF_WORDS}},
     {"pairwise", PB_LOSS_FIELD}, {"pointwise", PB_POINTWISE_LOSS_FIELD}};
 /* clang-format on */
 
@@ -194,7 +196,7 @@ static pb_field *add_key(pb_compiler *c, const pb_syntax *given, const struct ty
         pb_fault_in(c, given, "a claim has one ridge");
     if (strcmp(type->name, "ridge") == 0)
         c->program->ridge = field.name;
-    if (field.type == PB_WORD)
+    if (field.type == PB_WORD && !field.words)
         field.words = words_of(c, given->child[0]);
     pb_field *added =
         add_field(c, given, field,

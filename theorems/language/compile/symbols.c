@@ -149,6 +149,12 @@ static void close_part(pb_compiler *c, pb_code code, bool in_body)
 {
     for (const pb_instruction *at = code.at; at < code.at + code.count; at++) {
         pb_observation *o = at->code == PB_DO_OBSERVE ? &c->program->observation[at->target] : NULL;
+        for (size_t k = 0; k < PB_INPUTS; k++)
+            if (c->program->facts[at->in[k]].two_ended)
+                pb_fault_in(
+                    c, at->syntax,
+                    "this computes with a number that is known only between two ends. Such a "
+                    "number stands in a line, or alone in a mean or a tail");
         if (!o)
             continue;
         check_what_is_random(c, at, o);

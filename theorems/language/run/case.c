@@ -83,6 +83,11 @@ const pb_point *pb_example_in(pb_machine *m, const pb_instruction *at, pb_regist
     return &m->examples->points.z[(size_t)point];
 }
 
+const pb_example_set *pb_population_in(const pb_machine *m, pb_register r)
+{
+    return &m->examples->set[(size_t)m->kind->middle(pb_number_in(m, r))];
+}
+
 /* A sample that is a key is gathered once. */
 pb_sample pb_sample_in(pb_machine *m, const pb_instruction *at, pb_register r)
 {
@@ -99,14 +104,13 @@ pb_sample pb_sample_in(pb_machine *m, const pb_instruction *at, pb_register r)
     return (pb_sample){m->rows[r].item, S->length, m->examples->model.d};
 }
 
-static pb_objective gathered(pb_machine *m, const pb_instruction *at, pb_register r,
-                             const pb_example_set *D)
+/* Writes the mass that a sample, or the population D, has on each point. Returns its rows. */
+static size_t weigh(double *mass, pb_machine *m, const pb_instruction *at, pb_register r,
+                    const pb_example_set *D)
 {
     const pb_sample *points = &m->examples->points;
     const bool counted = m->program->facts[r].counted;
     const size_t rows = D ? D->count : m->list[r].length;
-    double *mass = pb_plain_room(m, at, &m->scratch[0], points->n, sizeof *mass);
-    pb_point *z = pb_plain_room(m, at, &m->scratch[1], points->n, sizeof *z);
     pb_work(m, at, 1.5 * (double)(rows + points->n));
     memset(mass, 0, points->n * sizeof *mass);
     for (size_t i = 0; i < rows; i++)
@@ -115,13 +119,23 @@ static pb_objective gathered(pb_machine *m, const pb_instruction *at, pb_registe
         else
             mass[D ? D->point[i] : point_at(m, &m->list[r], i)] +=
                 D && D->probability ? D->probability[i] : 1;
+    return rows;
+}
+
+static pb_objective gathered(pb_machine *m, const pb_instruction *at, pb_register r,
+                             const pb_example_set *D)
+{
+    const pb_sample *points = &m->examples->points;
+    double *mass = pb_plain_room(m, at, &m->scratch[0], points->n, sizeof *mass);
+    pb_point *z = pb_plain_room(m, at, &m->scratch[1], points->n, sizeof *z);
+    const size_t rows = weigh(mass, m, at, r, D);
     size_t n = 0;
     for (size_t a = 0; a < points->n; a++)
         if (mass[a] > 0) {
             z[n] = points->z[a];
             mass[n++] = mass[a];
         }
-    const bool plain = n == rows && !counted && !(D && D->probability);
+    const bool plain = n == rows && !m->program->facts[r].counted && !(D && D->probability);
     return (pb_objective){
         m->examples->model, {z, n, points->d}, plain ? NULL : mass, .independent = D};
 }
@@ -141,7 +155,7 @@ pb_objective pb_objective_in(pb_machine *m, const pb_instruction *at, pb_registe
     const pb_examples *ex = m->examples;
     const bool rows = ex->model.task == &pb_pointwise_task;
     if (m->program->facts[r].type.base == PB_OF_POPULATIONS)
-        return gathered(m, at, r, &ex->set[(size_t)m->kind->middle(pb_number_in(m, r))]);
+        return gathered(m, at, r, pb_population_in(m, r));
     if (size_of_sample(m, r) < (rows ? 1 : 2))
         pb_end(m, at, PB_OUTSIDE, "the sample needs at least %s",
                rows ? "one example" : "two examples");
@@ -173,22 +187,44 @@ size_t pb_steps_of_run(pb_machine *m, const pb_instruction *at)
 
 /* ---- functions that only C has ---- */
 
+/* Each of the first two arguments has its own room. */
+static void read_masses(pb_machine *m, const pb_instruction *at, size_t k, pb_native_argument *a)
+{
+    const pb_register r = at->in[k];
+    const size_t n = m->examples->points.n;
+    const bool population = m->program->facts[r].type.base == PB_OF_POPULATIONS;
+    double *mass = (double *)pb_plain_room(m, at, &m->scratch[5], 2 * n, sizeof *mass) + k * n;
+    if (!population && size_of_sample(m, r) < 2)
+        pb_end(m, at, PB_OUTSIDE, "the sample needs at least two examples");
+    weigh(mass, m, at, r, population ? pb_population_in(m, r) : NULL);
+    *a = (pb_native_argument){.list = mass, .length = n, .H.independent = population};
+}
+
+static void read_list(pb_machine *m, const pb_instruction *at, pb_register r, pb_list *room,
+                      pb_native_argument *a)
+{
+    double *x = pb_plain_room(m, at, room, (a->length = m->list[r].length) + 1, sizeof *x);
+    for (size_t i = 0; i < a->length; i++)
+        x[i] = m->kind->middle(pb_number_at(m, &m->list[r], i));
+    a->list = x;
+}
+
 static void read_argument(pb_machine *m, const pb_instruction *at, size_t k, pb_native_argument *a)
 {
     const pb_register r = at->in[k];
     const pb_value_type type = m->program->facts[r].type;
-    if (type.base == PB_OF_EXAMPLES && type.lists == 0) {
+    if (pb_letter_of(at, k) == 'M') {
+        read_masses(m, at, k, a);
+    } else if (pb_letter_of(at, k) == 'r') {
+        read_list(m, at, r, &m->scratch[5], a);
+    } else if (type.base == PB_OF_EXAMPLES && type.lists == 0) {
         a->z = pb_example_in(m, at, r);
     } else if (type.base == PB_OF_EXAMPLES || type.base == PB_OF_POPULATIONS) {
         a->H = pb_objective_in(m, at, r);
     } else if (pb_levels(type) == 0) {
         a->number = m->kind->middle(pb_number_in(m, r));
     } else {
-        double *x =
-            pb_plain_room(m, at, &m->rows[r], (a->length = m->list[r].length) + 1, sizeof *x);
-        for (size_t i = 0; i < a->length; i++)
-            x[i] = m->kind->middle(pb_number_at(m, &m->list[r], i));
-        a->list = x;
+        read_list(m, at, r, &m->rows[r], a);
     }
 }
 
@@ -217,6 +253,8 @@ static void call_native(pb_machine *m, const pb_instruction *at, void (*function
     if (!isfinite(call.radius))
         pb_end(m, at, PB_UNDECIDED, "the minimiser could not be certified");
     m->inexact = m->inexact || call.radius > 0;
+    if (m->program->facts[at->to].two_ended)
+        m->kind->set(m, pb_number_in(m, at->to + 1), call.above, 0);
     if (at->code == PB_DO_ARGMIN)
         put_result(m, pb_number_in(m, at->to + 1), call.minimum.value,
                    call.minimum.lo - call.minimum.value - call.minimum.rounding);
@@ -252,6 +290,20 @@ static void fill_vector(pb_machine *m, const pb_instruction *at, size_t length, 
         m->kind->set(m, pb_number_at(m, v, pb_coordinate(z, k)), z->value[k], 0);
 }
 
+static void list_atoms(pb_machine *m, const pb_instruction *at)
+{
+    const pb_example_set *D = pb_population_in(m, at->in[0]);
+    pb_list *list = &m->list[at->to];
+    pb_work(m, at, 2 * (double)D->count);
+    pb_resize(m, at, list, D->count, 1);
+    for (size_t a = 0; a < D->count; a++)
+        if (at->code == PB_DO_ATOMS)
+            m->kind->set(m, pb_number_at(m, list, a), (double)D->point[a], 0);
+        else
+            put_result(m, pb_number_at(m, list, a),
+                       D->probability ? D->probability[a] : 1 / (double)D->count, 0);
+}
+
 void pb_step_on_examples(pb_machine *m, const pb_instruction *at)
 {
     if (at->code == PB_DO_PROPERTY)
@@ -260,6 +312,8 @@ void pb_step_on_examples(pb_machine *m, const pb_instruction *at)
         m->kind->set(m, pb_number_in(m, at->to), pb_example_in(m, at, at->in[0])->y, 0);
     else if (at->code == PB_DO_FEATURES)
         fill_vector(m, at, m->examples->model.d, pb_example_in(m, at, at->in[0]));
+    else if (at->code == PB_DO_ATOMS || at->code == PB_DO_MASSES)
+        list_atoms(m, at);
     else if (at->code == PB_DO_ZEROS)
         fill_vector(m, at, pb_count_in(m, at, at->in[0]), NULL);
     else if (at->code == PB_DO_ARGMIN)

@@ -44,11 +44,6 @@ static size_t weighted(pb_machine *m, const double *probability, size_t k)
     return choice;
 }
 
-static const pb_example_set *population_in(const pb_machine *m, pb_register r)
-{
-    return &m->examples->set[(size_t)m->kind->middle(pb_number_in(m, r))];
-}
-
 static void admit_count(pb_machine *m, size_t trials)
 {
     if (trials > UINT32_MAX / 2)
@@ -80,7 +75,7 @@ static const size_t *draw_counts(pb_machine *m, const pb_instruction *at, const 
 
 static void draw_counted_sample(pb_machine *m, const pb_instruction *at)
 {
-    const pb_example_set *D = population_in(m, at->in[0]);
+    const pb_example_set *D = pb_population_in(m, at->in[0]);
     const size_t *counts = draw_counts(m, at, D, pb_count_in(m, at, at->in[1]));
     pb_list *S = &m->list[at->to];
     pb_resize(m, at, S, m->examples->points.n, 1);
@@ -94,7 +89,7 @@ static void draw_counted_sample(pb_machine *m, const pb_instruction *at)
 
 static void draw_sample(pb_machine *m, const pb_instruction *at)
 {
-    const pb_example_set *D = population_in(m, at->in[0]);
+    const pb_example_set *D = pb_population_in(m, at->in[0]);
     const size_t n = pb_count_in(m, at, at->in[1]);
     pb_list *S = &m->list[at->to];
     pb_work(m, at, 2 * (double)n);
@@ -177,7 +172,7 @@ void pb_step_on_draws(pb_machine *m, const pb_instruction *at)
         put(m, at->to, pb_normal(m->source));
         break;
     case PB_DO_ATOM: {
-        const pb_example_set *D = population_in(m, at->in[0]);
+        const pb_example_set *D = pb_population_in(m, at->in[0]);
         put(m, at->to, (double)D->point[weighted(m, D->probability, D->count)]);
         break;
     }

@@ -19,11 +19,13 @@ typedef struct {
     pb_sample points; /* those of all keys, each once */
     pb_example_set set[PB_MAX_FIELDS];
     pb_constants constants;
-    pb_pair widest;          /* the points whose pair gives kappa */
-    double step_cost;        /* of one loss or gradient */
-    pb_minimiser minimiser;  /* made when it is first needed */
-    size_t room;             /* of its work space */
-    pb_localizer *localizer; /* made when it is first needed */
+    pb_pair widest;                  /* the points whose pair gives kappa */
+    double step_cost;                /* of one loss or gradient */
+    pb_minimiser minimiser;          /* made when it is first needed */
+    pb_localizer *localizer;         /* made when it is first needed */
+    struct pb_pair_suprema *suprema; /* the same */
+    void *work;                      /* for one call of a native */
+    size_t room;                     /* its bytes */
 } pb_examples;
 
 void pb_read_examples(pb_examples *examples, pb_lab *lab, const pb_program *program);

@@ -149,6 +149,8 @@ static void observe(pb_machine *m, const pb_instruction *at)
         const void *x = pb_number_in(m, o->binding[k].from);
         seen[k + 1] = m->kind == &pb_doubles ? (pb_seen){.value = *(const double *)x}
                                              : (pb_seen){m->kind->middle(x), m->kind->radius(x)};
+        if (m->program->facts[o->binding[k].from].two_ended)
+            seen[k + 1].above = m->kind->middle(pb_number_in(m, o->binding[k].from + 1));
     }
     m->work += o->kind == PB_SEE_PATH ? 70 + 4 * (double)o->bindings : 10;
     if (o->kind == PB_SEE_HYPOTHESIS && m->hear)

@@ -42,6 +42,7 @@ typedef enum {
  */
 typedef struct {
     double value, error;
+    double above; /* how much larger the truth may be, beyond the error */
 } pb_seen;
 
 struct pb_machine {
@@ -61,7 +62,7 @@ struct pb_machine {
 
     void *number;
     pb_list *list, *rows; /* of each register; and where it is a sample, room for its points */
-    pb_list trace, scratch[5];
+    pb_list trace, scratch[6];
     size_t trace_of_setup;
     uint64_t drawn;         /* the furthest that the draws of this path have been */
     bool without_far_tails; /* a walk has left out those of a binomial count */
@@ -118,6 +119,7 @@ void pb_step_on_examples(pb_machine *m, const pb_instruction *at);
 
 void pb_load_keys(pb_machine *m);
 const pb_point *pb_example_in(pb_machine *m, const pb_instruction *at, pb_register r);
+const pb_example_set *pb_population_in(const pb_machine *m, pb_register r);
 pb_sample pb_sample_in(pb_machine *m, const pb_instruction *at, pb_register r);
 
 /* F_S or F, with repeated examples gathered. It is valid until the next. */

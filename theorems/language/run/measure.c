@@ -60,7 +60,7 @@ static pb_interval interval_of(pb_seen x)
 {
     if (isnan(x.value))
         feraiseexcept(FE_OVERFLOW);
-    return pb_about(x.value, isfinite(x.value) ? x.error : 0);
+    return pb_between(x.value, x.value, x.value + x.above, isfinite(x.value) ? x.error : 0);
 }
 
 static void put_all(const experiment *e, const pb_seen *seen, bool with_errors)
@@ -144,7 +144,8 @@ static const pb_seen *find(experiment *e, pb_trace trace, const pb_observation *
 static pb_interval output_of(experiment *e, size_t k, const pb_trace *precise)
 {
     const pb_observation *o = e->output[k].observation;
-    const double x = find(e, trace_of(&e->machine), o)->value;
+    const pb_seen *seen = find(e, trace_of(&e->machine), o);
+    const double x = seen->value;
     if (precise) {
         const pb_seen y = *find(e, *precise, o);
         e->output[k].apart += fabs(x - y.value);
@@ -153,8 +154,9 @@ static pb_interval output_of(experiment *e, size_t k, const pb_trace *precise)
     const double operations =
         16 + 2 * (double)e->examples.dimension + (e->too_deep ? e->machine.work / 8 : 0);
     const double apart = e->read_in_balls ? 2 * e->output[k].apart / (double)e->read_in_balls : 0;
-    return interval_of((pb_seen){x, (x == floor(x) ? 0 : pb_rounding(x, operations)) +
-                                        e->output[k].noise + apart});
+    return interval_of(
+        (pb_seen){x, (x == floor(x) ? 0 : pb_rounding(x, operations)) + e->output[k].noise + apart,
+                  seen->above});
 }
 
 /* They may hold much of a high moment. Nothing is known of them where the range has no end. */
@@ -275,14 +277,29 @@ static void run_setup(experiment *e)
     e->engine->admit(e->lab, !has_in_body(&e->text->program, PB_SEE_HYPOTHESIS));
 }
 
-/* Of a ladder, on one rung. */
-static pb_trace run_experiment(experiment *e)
+/* Takes from `left` the means and tails of one experiment. */
+static uint64_t next_experiment(const pb_program *program, uint64_t *left)
+{
+    const pb_observation *first = NULL;
+    uint64_t taken = 0, others = 0;
+    for (const pb_observation *o = program->observation;
+         o < program->observation + program->observations; o++) {
+        const uint64_t own = *left & (UINT64_C(1) << o->index | (uint64_t)o->on_ladder << o->slope);
+        if ((o->kind != PB_SEE_MEAN && o->kind != PB_SEE_TAIL) || !own)
+            continue;
+        first = first ? first : o;
+        *(o->experiment == first->experiment ? &taken : &others) |= own;
+    }
+    *left = others;
+    return taken;
+}
+
+static pb_trace run_experiment(experiment *e, bool is_first)
 {
     pb_trial trial;
-    run_setup(e);
     const pb_trace pilot = run_pilot(e, &trial);
     e->machine.trace.length = e->machine.trace_of_setup;
-    if (has_what_matters(e, trace_of(&e->machine), 0))
+    if (is_first && has_what_matters(e, trace_of(&e->machine), 0))
         judge_path(e, pb_read_again(&e->second, NULL), 0);
     if (e->outputs > 0 || e->has_path_lines)
         pb_estimate(e->lab, &trial);
@@ -291,6 +308,20 @@ static pb_trace run_experiment(experiment *e)
             pb_rung(e->lab, name_of(e, e->output[k].observation->slope), e->machine.size,
                     trial.outputs[k].name);
     return pilot;
+}
+
+/* Of a ladder, on one rung. Returns the last pilot. */
+static pb_trace run_experiments(experiment *e)
+{
+    const pb_program *whole = &e->text->program;
+    uint64_t left = e->second.terms.uses;
+    run_setup(e);
+    for (bool is_first = true;; is_first = false) {
+        e->program = pb_pruned(e->lab, whole, next_experiment(whole, &left));
+        const pb_trace pilot = run_experiment(e, is_first);
+        if (!left)
+            return pilot;
+    }
 }
 
 static void release(void *context)
@@ -307,7 +338,7 @@ void pb_run_text(pb_lab *lab)
     e->lab = lab;
     e->engine = pb_services_of(lab);
     e->text = (const pb_text_claim *)((const char *)lab->fields - offsetof(pb_measure, fields));
-    e->program = pb_pruned(lab, &e->text->program, e->engine->terms(lab).uses);
+    e->program = e->text->program;
     const pb_program *program = &e->program;
     e->has_path_lines = has_in_body(program, PB_SEE_PATH);
     for (size_t k = 0; k < PB_MAX_SYMBOLS; k++)
@@ -321,9 +352,9 @@ void pb_run_text(pb_lab *lab)
     e->second.lab = lab;
     e->second.terms = e->engine->terms(lab);
     e->second.first = &e->machine;
-    pb_trace pilot = run_experiment(e);
+    pb_trace pilot = run_experiments(e);
     while (++e->machine.rung < e->machine.rungs)
-        pilot = run_experiment(e);
+        pilot = run_experiments(e);
     for (size_t at = 0; at < pilot.length; at = (size_t)(after(e, pilot.seen + at) - pilot.seen))
         if (observation_at(e, pilot.seen + at)->kind == PB_SEE_SUMMARY) {
             put_all(e, pilot.seen + at, true);

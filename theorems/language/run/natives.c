@@ -4,13 +4,22 @@
 
 #include "core/numeric/vector.h"
 #include "theorems/quantities/gradients.h"
+#include "theorems/quantities/kept.h"
 #include "theorems/quantities/run_bounds.h"
+#include "theorems/reference/buffer_law.h"
 #include "theorems/reference/gap_certificate.h"
 #include "theorems/registry.h"
 
 static void give(pb_native_call *call, const double *result, size_t length)
 {
     pb_copy(call->result, result, call->length = length);
+}
+
+static void *work_space(pb_examples *ex, size_t bytes)
+{
+    if (bytes > ex->room)
+        ex->work = pb_allocate(ex->lab, ex->room = 2 * bytes, 1);
+    return ex->work;
 }
 
 /* One minimiser serves every objective of the case. Only a test problem counts as strongly
@@ -23,8 +32,7 @@ static pb_minimiser *minimiser_for(pb_examples *ex, const pb_objective *H)
         *minimiser = pb_minimiser_for(ex->lab, &on_all, ex->constants.kappa);
         minimiser->curvature *= pb_problem_named(ex->model.task->name) != NULL;
     }
-    if (pb_erm_room(H) > ex->room)
-        minimiser->work = pb_vector(ex->lab, ex->room = 2 * pb_erm_room(H));
+    minimiser->work = work_space(ex, pb_erm_room(H) * sizeof(double));
     minimiser->H = *H;
     return minimiser;
 }
@@ -94,6 +102,56 @@ static void stage(pb_native_call *call)
     pb_stage_run(call->result, &ex->localizer->run, call->source, ex->localizer->work);
 }
 
+static void buffer(pb_native_call *call)
+{
+    pb_lab *lab = call->examples->lab;
+    const double s = call->argument[1].number, offered = call->argument[2].number;
+    if (!(s >= 1 && offered >= 1 && fmax(s, offered) <= PB_MAX_COUNT) || s != floor(s) ||
+        offered != floor(offered)) {
+        call->inapplicable = "a buffer needs whole numbers of slots and items, from 1 to 1e8";
+        return;
+    }
+    const size_t room = (size_t)fmin(s, offered);
+    pb_kept kept = pb_kept_for(
+        lab->subject, pb_policy_named(pb_lawful_policies[(size_t)call->argument[0].number]),
+        (size_t)s, (size_t)offered);
+    if ((call->work = kept.cost) > call->most_work)
+        return;
+    call->result = work_space(call->examples, room * (sizeof(double) + sizeof(size_t)));
+    kept.buffer.slot = (void *)(call->result + room);
+    if (!pb_draw_buffer(&kept, call->source))
+        pb_give_up(lab, "the buffer is empty, or holds an item that was never offered");
+    for (call->length = 0; call->length < kept.buffer.filled; call->length++)
+        call->result[call->length] = (double)kept.buffer.slot[call->length];
+}
+
+static void between(pb_native_call *call)
+{
+    give(call, &call->argument[0].number, 1);
+    call->above = fmax(call->argument[1].number - call->argument[0].number, 0);
+}
+
+static void phi(pb_native_call *call)
+{
+    const pb_examples *ex = call->examples;
+    pb_zero(call->result, call->length = ex->dimension);
+    ex->model.task->phi->add(call->result, ex->model.d, 1, call->argument[0].z,
+                             call->argument[1].z);
+    call->work = 2 * (double)ex->dimension;
+}
+
+static void label_factor(pb_native_call *call)
+{
+    const pb_pairing pairing =
+        call->examples->model.task->pairing(call->argument[0].z, call->argument[1].z);
+    *call->result = pairing.active ? pairing.sign : 0;
+}
+
+static void is_quadratic(pb_native_call *call)
+{
+    *call->result = call->examples->model.g->quadratic;
+}
+
 static void free_weights(pb_native_call *call)
 {
     give(call, &(double){pb_free_weights(&call->examples->model)}, 1);
@@ -149,6 +207,14 @@ static const pb_native natives[] = {
     {"argmin_overclaim", "argmin_overclaim(D, lambda, centre)", "Dnv", {PB_OF_NUMBERS}, argmin_overclaim},
     {"strong_convexity", "strong_convexity(S) or strong_convexity(D)", "X", {PB_OF_NUMBERS}, strong_convexity},
     {"stage", "stage(S, gamma, centre)", "Snv", {PB_OF_VECTORS}, stage, .draws = true, .uncertified = true},
+    {"buffer", "buffer(policy, s, offered)", "pnn", {PB_OF_NUMBERS, 1}, buffer, .draws = true, .without_loss = true},
+    {"between", "between(low, high)", "nn", {PB_OF_NUMBERS}, between, .two_ended = true, .without_loss = true},
+    {"sup_deviation", "sup_deviation(S, D, R)", "MMn", {PB_OF_NUMBERS}, pb_native_sup_deviation, .two_ended = true, .uncertified = true},
+    {"sup_signed_sum", "sup_signed_sum(S, signs, R)", "rvn", {PB_OF_NUMBERS}, pb_native_sup_signed_sum, .two_ended = true, .uncertified = true},
+    {"sup_chaos", "sup_chaos(S, signs, R)", "rvn", {PB_OF_NUMBERS}, pb_native_sup_chaos, .two_ended = true, .uncertified = true},
+    {"phi", "phi(z, z2)", "zz", {PB_OF_VECTORS}, phi},
+    {"label_factor", "label_factor(z, z2)", "zz", {PB_OF_NUMBERS}, label_factor},
+    {"is_quadratic", "is_quadratic()", "", {PB_OF_NUMBERS}, is_quadratic},
     {"free_weights", "free_weights()", "", {PB_OF_NUMBERS}, free_weights},
 };
 /* clang-format on */
@@ -156,4 +222,10 @@ static const pb_native natives[] = {
 const pb_native *pb_native_at(size_t k)
 {
     return k < PB_LENGTH(natives) ? &natives[k] : NULL;
+}
+
+char pb_letter_of(const pb_instruction *at, size_t k)
+{
+    const bool native = at->code == PB_DO_NATIVE || at->code == PB_DO_NATIVE_DRAW;
+    return (char)(native && at->in[k] ? natives[at->target].letters[k] : 0);
 }
