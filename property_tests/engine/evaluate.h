@@ -36,7 +36,7 @@ typedef struct {
     bool precise;         /* a claim in text is read in ball arithmetic */
 } pb_budget;
 
-/* A line at its worst point. A ratio is NaN where it is undefined or degenerate. */
+/* A line at its worst point. A ratio is NaN if undefined, or degenerate and not violated. */
 typedef struct {
     pb_verdict verdict;
     double lhs, rhs;

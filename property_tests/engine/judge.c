@@ -182,8 +182,8 @@ static void weigh(pb_line_outcome *point, pb_evaluation *state, const pb_parsed_
     if (point->degenerate && point->verdict != PB_VIOLATED && !point->suspect)
         return;
     point->closeness = closeness_of(point, &s, scale_of(state, line, point->rhs));
-    if (point->degenerate || line->without_ratio || !(point->rhs > 0) ||
-        state->question->claim->kind == PB_RATE)
+    if ((point->degenerate && point->verdict != PB_VIOLATED) || line->without_ratio ||
+        !(point->rhs > 0) || state->question->claim->kind == PB_RATE)
         return;
     /* Among many cases, noise alone lifts some estimate by a few standard errors. */
     const bool noisy = s.lhs[PB_SEEN].lo < NOISY * s.lhs[PB_ROUNDED].lo;

@@ -23,7 +23,8 @@ static double excess_of(const pb_outcome *outcome)
 
 static bool is_degenerate(const pb_outcome *outcome)
 {
-    return isnan(outcome->line[pb_leading_line(outcome)].ratio);
+    const pb_line_outcome *line = &outcome->line[pb_leading_line(outcome)];
+    return line->degenerate || isnan(line->ratio);
 }
 
 static pb_case *fresh_trial(shrinker *s)

@@ -74,7 +74,9 @@ Test(findings, no_allowance_for_rounding_forgives_a_gross_excess)
 Test(findings, degenerate_cases_alone_decide_nothing_but_a_violation)
 {
     expect_verdict((pb_claim){LINE("1", .degenerate = "x > 0")}, "inapplicable", false);
-    expect_verdict((pb_claim){LINE("0", .degenerate = "x > 0")}, "violated", false);
+    expect_close(number_at(finding_on((pb_claim){LINE("1/8", .degenerate = "x > 0")}), "tightness"),
+                 2, 1e-9);
+    expect_verdict((pb_claim){LINE("1/8", .degenerate = "x > 0")}, "violated", false);
     expect_verdict((pb_claim){LINE("1", .trivial = "1")}, "inapplicable", false);
     given.kappa = 0;
     expect_verdict((pb_claim){LINE("1")}, "inapplicable", false);

@@ -25,6 +25,8 @@ static const pb_instance three = {"COS, three examples", pb_cos_concordant,
                                   .with = {{"n", 3}, {"T", 2}, {"t0", 1}, {"beta", PB_COS_BETA}}};
 static const pb_instance mixed = {"COS, half of the pairs concordant", pb_cos_balanced,
                                   .with = {{"n", 64}, {"T", 2}, {"t0", 1}, {"beta", PB_COS_BETA}}};
+static const pb_instance late = {"FLIP, two long steps", flip, .loss = "sigmoid",
+                                 .with = {{"n", 8}, {"T", 3}, {"t0", 1}, {"beta", 1e-3}}};
 
 PB_CLAIM(lei_j1) = {
     .id = "lei.j1",
@@ -40,11 +42,11 @@ PB_CLAIM(lei_j1) = {
     .measure = &pb_measure_expansion,
     .hypotheses = {{"few early steps", "t0 <= n"}, PB_FINITE_RUN},
     .lines = {{.lhs = "mean_f", .rhs = "2*B_run*t0/n + G_run*Delta*P_avoid", .trivial = "B_run"}},
-    .instances = {&leap, &one_step, &two_steps},
+    .instances = {&leap, &one_step, &two_steps, &late},
     .controls = {{"the last row never drawn", &three, .subject = &pb_last_row_unused},
                  {"no term for an early hit", &two_steps, .rhs = "G_run*Delta*P_avoid"},
-                 {"one chance in n of a hit", &one_step,
-                  .rhs = "B_run*t0/n + G_run*Delta*P_avoid"}},
+                 {"one chance in n of a hit", &one_step, .rhs = "B_run*t0/n + G_run*Delta*P_avoid"},
+                 {"no term for a late hit", &late, .rhs = "2*B_run*t0/n"}},
 };
 
 PB_CLAIM(lei_thm15_delta) = {

@@ -90,7 +90,8 @@ pb_run_support pb_run_support_of(pb_lab *lab, const pb_sgd *sgd)
     pb_run_support support = {.length = 3 * dimension, .probability = pb_vector(lab, sequences)};
     support.result = pb_vector(lab, sequences * support.length);
     long double *state = pb_allocate(lab, 4 * dimension, sizeof *state);
-    pb_spend(lab, (double)(sequences * sgd->updates) * (500 + 20 * (double)dimension));
+    pb_spend(lab, (double)(sequences * sgd->updates) *
+                      (500 + 20 * (double)dimension + 8 * (double)sgd->model.d));
     for (size_t s = 0; s < sequences; s++)
         support.scale = fmax(support.scale,
                              define_run(lab, support.result + s * support.length, sgd, s, state));
