@@ -44,6 +44,22 @@ Test(conjectures, bounds_that_fail_only_at_real_sizes_are_refuted)
     for_each_file("false", refute);
 }
 
+/* One of each kind of claim, among those that are quickest to refute. */
+Test(conjectures, fresh_false_bounds_are_refuted)
+{
+    static const char *const paths[] = {
+        "fresh/false/c1-sqrt-n-beta.json",      "fresh/false/c2-subgaussian.json",
+        "fresh/false/d1a-sqrt-t-noise.json",    "fresh/false/f3-n-three-halves.json",
+        "fresh/false/h7.step-linear-in-n.json", "fresh/false/thm6.hp-no-drift.json"};
+    for (size_t k = 0; k < PB_LENGTH(paths); k++)
+        refute(paths[k]);
+}
+
+Test(conjectures, fresh_true_bounds_hold)
+{
+    for_each_file("fresh/true", uphold);
+}
+
 Test(conjectures, true_bounds_near_the_edge_hold)
 {
     for_each_file("true", uphold);
