@@ -93,6 +93,15 @@ class Laboratory:
             )
 
 
+def check_without_fault(options: argparse.Namespace, tests: str) -> None:
+    """Kills mean nothing unless a copy with no change survives."""
+    path = Path("core/solver/sgd.c")
+    unchanged = Mutant("no change", path, path.read_text(), tests)
+    fate = Laboratory(options.claims).try_mutant(unchanged, options.set in (None, "mechanical"))
+    if fate.killer != "survived":
+        raise SystemExit(f"The code fails without a fault: {fate.killer}, {fate.how}")
+
+
 def try_set(title: str, mutants: list[Mutant], options: argparse.Namespace) -> bool:
     """Known faults must all die, by `verify` or by the tests that they name. Any other survivor
     needs an explanation, and only a mechanical mutant may be left to the tests."""
@@ -101,6 +110,8 @@ def try_set(title: str, mutants: list[Mutant], options: argparse.Namespace) -> b
     mutants = [m for m in mutants if re.search(options.only, f"{m.path} {m.name}")]
     if title != "known":
         mutants = [m for m in mutants if crc32(m.name.encode()) % options.one_in == 0]
+    for tests in sorted({m.tests for m in mutants if m.tests}):
+        check_without_fault(options, tests)
     fates: list[Fate] = []
     unexplained = 0
     with ThreadPoolExecutor(options.jobs) as pool:
@@ -135,12 +146,7 @@ def main() -> int:
     options = parser.parse_args()
     sets = {"known": known_faults(), "mechanical": mechanical_mutants(),
             "caps": cap_mutants(options.cap)}
-    # Kills mean nothing unless a copy with no change survives.
-    path = Path("core/solver/sgd.c")
-    unchanged = Mutant("no change", path, path.read_text())
-    fate = Laboratory(options.claims).try_mutant(unchanged, options.set in (None, "mechanical"))
-    if fate.killer != "survived":
-        raise SystemExit(f"The core fails without a fault: {fate.killer}, {fate.how}")
+    check_without_fault(options, "")
     results = [try_set(title, list(made), options) for title, made in sets.items()
                if options.set in (None, title)]
     return 0 if all(results) else 1
