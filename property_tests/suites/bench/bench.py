@@ -4,21 +4,26 @@ is the median of the rounds' ratios, because a machine's speed drifts."""
 import argparse
 import json
 import lzma
+import resource
 import shlex
 import statistics
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import twins
 from baseline import PASSES, seconds_a_repetition
 from sklearn.datasets import load_svmlight_file
 from sklearn.preprocessing import normalize
 
 Row = tuple[str, str, str]
 Timer = Callable[[], float]
+
+TWIN_STEPS = 1000
 
 
 class Bench:
@@ -100,6 +105,31 @@ class Bench:
         x = normalize(np.random.default_rng(0).uniform(-1, 1, (7000, 5000)))
         yield from self.against_numba("synthetic 7000x5000", ["--synthetic", "7000x5000"], x,
                                       np.resize([1, -1], 7000), 5)
+
+    def replay(self, claim: str, x: Any, y: Any, runs: int) -> Timer:
+        """Seconds a step of both twins. A run of one trial shows what the rest costs."""
+        text, many, one = (self.folder / name for name in ("by_hand.claim", "many", "one"))
+        text.write_text(twins.BY_HAND)
+        twins.write_case(many, claim, x, y, TWIN_STEPS, runs + 1)
+        twins.write_case(one, claim, x, y, TWIN_STEPS, 1)
+        above, below = (cpu(partial(subprocess.run, [self.command, "replay", "--claims", text, case],
+                                    capture_output=True, check=True)) for case in (many, one))
+        return lambda: (above() - below()) / (runs * TWIN_STEPS)
+
+    def twins(self) -> Iterator[Row]:
+        for rival, loop, claim, rows, features, runs in (
+                ("numba", twins.in_numba, "lei.thm6.exp", 8, 2, 8000),
+                ("numba", twins.in_numba, "lei.thm6.exp", 64, 32, 8000),
+                ("numba", twins.in_numba, "lei.thm6.exp", 256, 256, 4000),
+                ("CPython", twins.in_python, "by.hand", 8, 2, 100)):
+            x, y = twins.neighbours(rows, features)
+            loop(x, y, 1, 1)
+            seconds = cpu(partial(loop, x, y, TWIN_STEPS, runs))
+            ratio, theirs, ours = self.ratio(lambda: seconds() / (runs * TWIN_STEPS),
+                                             self.replay(claim, x, y, max(runs, 4000)))
+            name = "sampled twin runs" if rival == "numba" else "a twin-run loop in text"
+            yield (f"{name} over {rival}, d = {features}", f"{ratio:.1f}x",
+                   f"{1e9 * ours:.0f} ns a step, against {1e9 * theirs:.0f}")
 
     def peak(self) -> Iterator[Row]:
         """A quarter of the pairs are active, and cost 16 runs 2 multiply-adds a feature."""
@@ -190,8 +220,22 @@ def wall(action: Callable[[], object]) -> Timer:
     return timer
 
 
+def cpu(action: Callable[[], object]) -> Timer:
+    """The processor's time, of this process and of its children."""
+    def used() -> float:
+        return sum(resource.getrusage(who).ru_utime
+                   for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+    def timer() -> float:
+        start = used()
+        action()
+        return used() - start
+    return timer
+
+
 def main() -> None:
-    parts = ["experiments", "peak", "threads", "readers", "sparse", "risk", "memory", "scaling"]
+    parts = ["twins", "experiments", "peak", "threads", "readers", "sparse", "risk", "memory",
+             "scaling"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build")
     parser.add_argument("--a3a", help="the real file, in place of synthetic data of its shape")
