@@ -5,8 +5,9 @@
 
 #include "theorems/lab.h"
 
-#define PB_ONLY_ROUNDING 1e-9 /* a larger difference is another branch at a kink, and no rounding  \
-                               */
+#define PB_ONLY_ROUNDING                                                                           \
+    1e-9 /* a larger difference is another branch at a kink, and no rounding                       \
+          */
 
 typedef struct {
     double work;       /* that is left */

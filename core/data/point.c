@@ -46,15 +46,27 @@ static bool aligned(const pb_point *z, const pb_point *z2)
     return !z->index && !z2->index && z->count == z2->count;
 }
 
+/* In four sums, so that no addition waits for the one before. */
+static double dense_difference_dot(const double *w, const double *x, const double *x2, size_t d)
+{
+    double lane[4] = {0};
+    size_t k = 0;
+    for (; k + 4 <= d; k += 4)
+        for (size_t l = 0; l < 4; l++)
+            lane[l] += w[k + l] * (x[k + l] - x2[k + l]);
+    double sum = (lane[0] + lane[2]) + (lane[1] + lane[3]);
+    for (; k < d; k++)
+        sum += w[k] * (x[k] - x2[k]);
+    return sum;
+}
+
 double pb_difference_dot(const double *w, const pb_point *z, const pb_point *z2)
 {
-    double sum = 0;
     if (aligned(z, z2))
-        for (size_t k = 0; k < z->count; k++)
-            sum += w[k] * (z->value[k] - z2->value[k]);
-    else
-        for (pb_difference dx = {.z = z, .z2 = z2}; next_entry(&dx);)
-            sum += w[dx.coordinate] * dx.value;
+        return dense_difference_dot(w, z->value, z2->value, z->count);
+    double sum = 0;
+    for (pb_difference dx = {.z = z, .z2 = z2}; next_entry(&dx);)
+        sum += w[dx.coordinate] * dx.value;
     return sum;
 }
 

@@ -20,6 +20,11 @@ typedef struct {
     size_t n, d;
 } pb_sample;
 
+/* Two positions in a sample. */
+typedef struct {
+    size_t i, j;
+} pb_pair;
+
 /* The coordinate of entry k. */
 static inline size_t pb_coordinate(const pb_point *z, size_t k)
 {

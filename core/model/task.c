@@ -54,3 +54,18 @@ const pb_task *pb_task_named(const char *name)
             return &tasks[k];
     return NULL;
 }
+
+/* Which are active cannot be foreseen, so no branch depends on it. AUC's rule is called by name, so
+ * that it is inlined. */
+size_t pb_list_active(size_t *place, const pb_task *task, const pb_sample *S, const pb_pair *pairs,
+                      size_t count)
+{
+    const bool is_auc = task->pairing == auc;
+    size_t found = 0;
+    for (size_t k = 0; k < count; k++) {
+        const pb_point *z = &S->z[pairs[k].i], *z2 = &S->z[pairs[k].j];
+        place[found] = k;
+        found += is_auc ? auc(z, z2).active : task->pairing(z, z2).active;
+    }
+    return found;
+}

@@ -42,4 +42,8 @@ typedef struct {
 const pb_task *pb_task_at(size_t k);            /* NULL past the last */
 const pb_task *pb_task_named(const char *name); /* NULL if there is none */
 
+/* Writes the places of the active ones among `count` pairs, and returns their number. */
+size_t pb_list_active(size_t *place, const pb_task *task, const pb_sample *S, const pb_pair *pairs,
+                      size_t count);
+
 #endif

@@ -3,10 +3,31 @@
 #include "core/numeric/vector.h"
 #include "core/solver/lazy.h"
 
+enum {
+    BLOCK = 128 /* steps */
+};
+
+/* j is the `other`-th of the rows that are not i. */
+static pb_pair pair_of(size_t i, size_t other)
+{
+    return (pb_pair){i, other < i ? other : other + 1};
+}
+
 pb_pair pb_draw_pair(pb_source *source, const pb_sample *S)
 {
     const size_t i = pb_pick(source, S->n), other = pb_pick(source, S->n - 1);
-    return (pb_pair){i, other < i ? other : other + 1};
+    return pair_of(i, other);
+}
+
+void pb_draw_pairs(pb_source *source, const pb_sample *S, pb_pair *pairs, size_t count)
+{
+    size_t picks[2 * BLOCK];
+    for (size_t first = 0; first < count; first += BLOCK) {
+        const size_t size = count - first < BLOCK ? count - first : BLOCK;
+        pb_pick_block(source, picks, 2 * size, (const size_t[]){S->n, S->n - 1});
+        for (size_t k = 0; k < size; k++)
+            pairs[first + k] = pair_of(picks[2 * k], picks[2 * k + 1]);
+    }
 }
 
 /* A weighted mean of the iterates, kept as a running sum. */
@@ -25,7 +46,8 @@ static average average_start(double *sum, size_t dimension)
 
 static void average_add(average *mean, double weight, const double *w)
 {
-    pb_axpy(mean->sum, weight, w, mean->dimension);
+    if (mean->sum)
+        pb_axpy(mean->sum, weight, w, mean->dimension);
     mean->weight += weight;
 }
 
@@ -38,11 +60,54 @@ static void average_finish(const average *mean, const double *w)
         pb_scale(mean->sum, 1 / mean->weight, mean->dimension);
 }
 
-static pb_pair next_pair(const pb_sgd *sgd, size_t t, pb_source *source)
+/* The steps of a run, a block at a time. */
+typedef struct {
+    const pb_sgd *sgd;
+    pb_source *source;
+    bool idle_pairs;                 /* a step on a pair that is not active does nothing at all */
+    size_t before, after;            /* the block is the steps before + 1..after */
+    const pb_pair *pair;             /* of each of them */
+    size_t kept[BLOCK], count, next; /* the places in the block of those that are to be taken */
+    pb_pair drawn[BLOCK];
+} queue;
+
+/* Its arrays are left as they are: to zero them would take longer than a short run. */
+static void open_queue(queue *q, const pb_sgd *sgd, pb_source *source, bool idle_pairs)
 {
-    if (sgd->pairs)
-        return sgd->pairs[t - 1];
-    return sgd->draw ? sgd->draw(source, &sgd->S) : pb_draw_pair(source, &sgd->S);
+    q->sgd = sgd;
+    q->source = source;
+    q->idle_pairs = idle_pairs;
+    q->after = q->count = q->next = 0;
+}
+
+static void next_block(queue *q)
+{
+    const pb_sgd *sgd = q->sgd;
+    const bool singly = !sgd->pairs && (sgd->draw || sgd->observe || q->source->walk);
+    const size_t left = sgd->updates - q->after, size = singly ? 1 : left < BLOCK ? left : BLOCK;
+    q->pair = sgd->pairs ? sgd->pairs + q->after : q->drawn;
+    if (singly)
+        *q->drawn = (sgd->draw ? sgd->draw : pb_draw_pair)(q->source, &sgd->S);
+    else if (!sgd->pairs)
+        pb_draw_pairs(q->source, &sgd->S, q->drawn, size);
+    q->count =
+        q->idle_pairs ? pb_list_active(q->kept, sgd->model.task, &sgd->S, q->pair, size) : size;
+    q->before = q->after;
+    q->after += size;
+    q->next = 0;
+}
+
+/* The number t of the next step, and its pair; 0 after the last. */
+static inline size_t next_step(queue *q, pb_pair *pair)
+{
+    while (q->next == q->count && q->after < q->sgd->updates)
+        next_block(q);
+    if (q->next == q->count)
+        return 0;
+    const size_t place = q->idle_pairs ? q->kept[q->next] : q->next;
+    q->next++;
+    *pair = q->pair[place];
+    return q->before + place + 1;
 }
 
 static bool confine(double *w, const pb_set *H)
@@ -51,22 +116,26 @@ static bool confine(double *w, const pb_set *H)
     return !H || pb_project(w, H, &error) == PB_OK;
 }
 
-/* Without a ridge, a set or an average, the plain step costs the rows' entries already. */
+static bool is_plain(const pb_iterates *out, const pb_sgd *sgd)
+{
+    return sgd->model.sigma == 0 && !sgd->within && !out->step_average && !out->index_average;
+}
+
+/* A plain step costs the rows' entries already. */
 static bool can_be_lazy(const pb_iterates *out, const pb_sgd *sgd)
 {
-    return !sgd->observe &&
-           (sgd->model.sigma != 0 || sgd->within || out->step_average || out->index_average) &&
+    return !sgd->observe && !is_plain(out, sgd) &&
            pb_lazy_suits_sample(&sgd->model, sgd->within, &sgd->S);
 }
 
 /* The loop of pb_sgd_run, for sparse rows. It closes w. */
-static bool run_lazily(pb_lazy *w, average *by_step, average *by_index, const pb_sgd *sgd,
-                       pb_source *source)
+static bool run_lazily(pb_lazy *w, average *by_step, average *by_index, queue *steps)
 {
+    const pb_sgd *sgd = steps->sgd;
     pb_error error;
+    pb_pair pair;
     bool confined = true;
-    for (size_t t = 1; confined && t <= sgd->updates; t++) {
-        const pb_pair pair = next_pair(sgd, t, source);
+    for (size_t t; confined && (t = next_step(steps, &pair));) {
         const pb_point *z = &sgd->S.z[pair.i], *z2 = &sgd->S.z[pair.j];
         const double eta = pb_step_size(&sgd->schedule, t),
                      slope = pb_lazy_slope(w, z, z2, 0, NULL);
@@ -93,10 +162,12 @@ bool pb_sgd_run(const pb_iterates *out, const pb_sgd *sgd, pb_source *source)
     bool confined = confine(w, sgd->within);
     pb_lazy lazy = {sgd->model, w, {by_step.sum, by_index.sum}};
     const bool sparse = confined && can_be_lazy(out, sgd) && pb_lazy_open(&lazy);
+    queue steps;
+    pb_pair pair;
+    open_queue(&steps, sgd, source, is_plain(out, sgd) && !sgd->observe);
     if (sparse)
-        confined = run_lazily(&lazy, &by_step, &by_index, sgd, source);
-    for (size_t t = 1; !sparse && confined && t <= sgd->updates; t++) {
-        const pb_pair pair = next_pair(sgd, t, source);
+        confined = run_lazily(&lazy, &by_step, &by_index, &steps);
+    for (size_t t; !sparse && confined && (t = next_step(&steps, &pair));) {
         const double eta = pb_step_size(&sgd->schedule, t);
         if (sgd->observe)
             sgd->observe(sgd->context, t, w, pair);

@@ -12,12 +12,11 @@
 #include "core/numeric/source.h"
 #include "core/solver/schedule.h"
 
-typedef struct {
-    size_t i, j;
-} pb_pair;
-
 /* Reads only the size of S, which is at least 2. Equal draws therefore couple twin runs. */
 pb_pair pb_draw_pair(pb_source *source, const pb_sample *S);
+
+/* Of a sampling source: the same pairs as `count` draws, but sooner. */
+void pb_draw_pairs(pb_source *source, const pb_sample *S, pb_pair *pairs, size_t count);
 
 /* Called before update t, with w = w_t. */
 typedef void pb_observer(void *context, size_t t, const double *w, pb_pair pair);

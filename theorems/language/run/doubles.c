@@ -108,7 +108,7 @@ static void project(pb_machine *m, const pb_instruction *at, double R)
 static inline const pb_point *example(pb_machine *m, const pb_instruction *at, pb_register r)
 {
     const double point = ((const double *)m->number)[r];
-    return point >= 0 ? &m->examples->points.z[(size_t)point] : pb_example_in(m, at, r);
+    return point >= 0 ? &m->examples->points.z[(int64_t)point] : pb_example_in(m, at, r);
 }
 
 static double *scratch(pb_machine *m, const pb_instruction *at, size_t count)
@@ -211,6 +211,25 @@ static double *vector_of(const watched_run *run, pb_run_result result)
     return v;
 }
 
+/* Coupled runs of the core draw their pairs once. Other code must draw for itself. */
+static const pb_pair *shared_pairs(pb_machine *m, const pb_instruction *at, const pb_sgd *sgd)
+{
+    pb_drawn_pairs *last = &m->pairs;
+    if (m->subject != &pb_core_subject || m->source->walk || sgd->updates < 16 ||
+        sgd->updates > 1000000)
+        return NULL;
+    const uint64_t from = pb_mark(m->source);
+    if (from < m->drawn && from == last->from && sgd->S.n == last->n &&
+        sgd->updates == last->list.length) {
+        pb_rewind(m->source, last->to);
+        return last->list.item;
+    }
+    pb_draw_pairs(m->source, &sgd->S,
+                  pb_plain_room(m, at, &last->list, sgd->updates, sizeof(pb_pair)), sgd->updates);
+    *last = (pb_drawn_pairs){last->list, from, pb_mark(m->source), sgd->S.n};
+    return last->list.item;
+}
+
 static void train(pb_machine *m, const pb_instruction *at)
 {
     const pb_examples *ex = m->examples;
@@ -230,6 +249,7 @@ static void train(pb_machine *m, const pb_instruction *at)
             pb_resize(m, at, &m->list[at->to + result], T + (result == PB_RUN_ITERATES),
                       result == PB_RUN_LOSSES ? 1 : 2);
     vector_of(&run, PB_RUN_PREVIOUS);
+    sgd.pairs = shared_pairs(m, at, &sgd);
     const pb_iterates out = {vector_of(&run, PB_RUN_LAST), vector_of(&run, PB_RUN_AVERAGE),
                              vector_of(&run, PB_RUN_INDEX_AVERAGE)};
     pb_subject_train(m->subject, &out, &sgd, m->source);
@@ -242,7 +262,7 @@ static void train(pb_machine *m, const pb_instruction *at)
  * fault, are left to pb_step. */
 static inline bool is_index(double k, size_t length)
 {
-    return k >= 0 && k < (double)length && k == (double)(size_t)k;
+    return k >= 0 && k < (double)(int64_t)length && k == (double)(int64_t)k;
 }
 
 static void run(pb_machine *m, const pb_code *code)
@@ -274,12 +294,12 @@ static void run(pb_machine *m, const pb_code *code)
         case PB_DO_GET:
             if (!is_index(x[b], list[a].length))
                 break;
-            x[at->to] = ((const double *)list[a].item)[(size_t)x[b]];
+            x[at->to] = ((const double *)list[a].item)[(int64_t)x[b]];
             continue;
         case PB_DO_VIEW:
             if (!is_index(x[b], list[a].length))
                 break;
-            list[at->to] = ((const pb_list *)list[a].item)[(size_t)x[b]];
+            list[at->to] = ((const pb_list *)list[a].item)[(int64_t)x[b]];
             list[at->to].room = 0;
             continue;
         case PB_DO_APPEND:
@@ -293,6 +313,14 @@ static void run(pb_machine *m, const pb_code *code)
             x[at->to] = (double)pb_pick(m->source, (size_t)x[a]);
             m->work += 5;
             continue;
+        case PB_DO_PAIR: {
+            if (!is_index(x[a] - 2, UINT32_MAX))
+                break;
+            const pb_pair pair = pb_draw_pair(m->source, &(pb_sample){.n = (size_t)x[a]});
+            x[at->to] = (double)pair.i, x[at->to + 1] = (double)pair.j;
+            m->work += 10;
+            continue;
+        }
         case PB_DO_NEXT:
             if (x[at->in[2]] != 1 || m->work > m->most_work)
                 break;

@@ -61,7 +61,7 @@ pb_ending pb_run_body(pb_machine *m, pb_source *source)
 {
     m->trace.length = m->trace_of_setup;
     m->source = source;
-    m->drawn = 0;
+    m->drawn = m->pairs.n = 0;
     return run(m, &m->program->body, false);
 }
 

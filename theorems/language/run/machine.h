@@ -45,6 +45,13 @@ typedef struct {
     double above; /* how much larger the truth may be, beyond the error */
 } pb_seen;
 
+/* The pairs of the latest run of SGD on this path, and the draws that they took. */
+typedef struct {
+    pb_list list;
+    uint64_t from, to;
+    size_t n;
+} pb_drawn_pairs;
+
 struct pb_machine {
     const pb_program *program;
     const pb_number_kind *kind;
@@ -66,6 +73,7 @@ struct pb_machine {
     size_t trace_of_setup;
     uint64_t drawn;         /* the furthest that the draws of this path have been */
     bool without_far_tails; /* a walk has left out those of a binomial count */
+    pb_drawn_pairs pairs;
     struct pb_storage *storage;
     size_t bytes;
     pb_ending ending;
