@@ -15,6 +15,18 @@ enum {
 
 static const pb_measure sampled;
 
+/* The core draws pairs singly and in blocks, so here it does each for one half. */
+static const pb_pair *draw_pairs(pb_lab *lab, const pb_sample *S, size_t count)
+{
+    pb_pair *pairs = pb_allocate(lab, count, sizeof *pairs);
+    pb_source source = pb_variant_source(lab);
+    const size_t singly = lab->subject->draw ? count : count / 2;
+    for (size_t k = 0; k < singly; k++)
+        pairs[k] = pb_subject_draw(lab->subject, &source, S);
+    pb_draw_pairs(&source, S, pairs + singly, count - singly);
+    return pairs;
+}
+
 /* Under the right law each feature is uniform, and independent from one draw to the next. If i = j,
  * the gap is out of its range. The rows are sorted by label. */
 static void measure(pb_lab *lab)
@@ -30,9 +42,9 @@ static void measure(pb_lab *lab)
     pb_draws feature[FEATURES];
     for (size_t f = 0; f < FEATURES; f++)
         feature[f] = pb_room_for_draws(lab, count, range[f]);
-    pb_source source = pb_variant_source(lab);
+    const pb_pair *drawn = draw_pairs(lab, &(pb_sample){z, n, 1}, count);
     for (size_t k = 0, last = 0; k < count; k++) {
-        const pb_pair p = pb_subject_draw(lab->subject, &source, &(pb_sample){z, n, 1});
+        const pb_pair p = drawn[k];
         const size_t gap = p.j - p.i - 1 + (p.j <= p.i ? n : 0);
         const uint64_t x[FEATURES] = {p.i, p.j, gap, p.i - last + (p.i < last ? n : 0),
                                       p.i * (n - 1) + gap};

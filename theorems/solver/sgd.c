@@ -200,7 +200,7 @@ static const pb_instance
     dense = {"70000 dense features, from a start, in a ball", NULL, "auc-signed", "squared-hinge",
              .with = {{"n", 5}, {"d", 70001}, {"t", 9}, {"eta", 0.5}, {"ridge", 0.1},
                       {"start", 1}, {"W", 0.1}}},
-    wide = {"4200 nonzeros among 68000 features", NULL, "ranking", "sigmoid",
+    wide = {"4200 nonzeros among 68000 features, with idle steps", root, "auc", "sigmoid",
             .with = {{"n", 17}, {"d", 8500}, {"gap", 7}, {"zeros", 0.5}, {"t", 33}, {"eta", 1}}},
     wide_ball = {"wide sparse rows, in a ball", root, "auc", "exponential",
                  .with = {{"n", 33}, {"d", 513}, {"gap", 7}, {"zeros", 0.4}, {"t", 300},

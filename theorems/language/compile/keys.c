@@ -23,7 +23,7 @@ static const struct type {
     {"numbers", {.meaning = "a list of numbers", .type = PB_VECTOR, .most = 4, .large = 32, .from = -3, .to = 3}, {PB_OF_NUMBERS, 1}},
     {"weights", PB_WEIGHTS_FIELD("", "a vector of the model's dimension", false), {PB_OF_VECTORS}},
     {"example", {.meaning = "an example", .type = PB_POINT}, {PB_OF_EXAMPLES}},
-    {"sample", {.meaning = "a sample", .type = PB_POINTS, .least = 2, .most = 4, .large = 32, .from = 2}, {PB_OF_EXAMPLES, 1}},
+    {"sample", {.meaning = "a sample", .type = PB_POINTS, .least = 2, .most = 4, .large = 32, .from = 2, .to = 2}, {PB_OF_EXAMPLES, 1}},
     {"neighbour", {.meaning = "the sample before it, with one example replaced", .type = PB_NEIGHBOUR}, {PB_OF_EXAMPLES, 1}},
     {"population", {.meaning = "the law of an example", .type = PB_POPULATION, .least = 1, .most = 3, .large = 32}, {PB_OF_POPULATIONS}},
     {"choice", {.meaning = "a word", .type = PB_WORD}, {PB_OF_WORDS}},
@@ -98,7 +98,7 @@ static void read_option(pb_compiler *c, pb_field *field, const pb_syntax *option
     const pb_syntax *value = option->child[0];
     const char *name = option->name;
     const bool loss = field->type == PB_LOSS, pairwise = loss && !field->word_at,
-               sized = field->most > 0, drawn = field->to > 0;
+               sized = field->most > 0, drawn = field->to > 0 && !pb_is_points(field);
     if (sized &&
         (strcmp(name, "least") == 0 || strcmp(name, "most") == 0 || strcmp(name, "large") == 0))
         read_size(c, field, option);
