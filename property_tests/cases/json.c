@@ -10,7 +10,8 @@
 #include "core/numeric/source.h"
 
 enum {
-    MOST_ON_A_LINE = 12
+    MOST_ON_A_LINE = 12,
+    MOST_SHORTENED = 65536 /* numbers of a list: finding their fewest digits triples the time */
 };
 
 json_t *pb_json_number(double x)
@@ -205,6 +206,10 @@ static void write_value(FILE *file, const json_t *value, int indent)
 {
     if (!json_is_object(value) && !json_is_array(value)) {
         write_scalar(file, value);
+        return;
+    }
+    if (json_array_size(value) > MOST_SHORTENED && fits_a_line(value)) {
+        json_dumpf(value, file, JSON_ENSURE_ASCII);
         return;
     }
     const int inner = indent < 0 || fits_a_line(value) ? -1 : indent + 2;

@@ -44,7 +44,7 @@ json_t *pb_json_digest(const json_t *document); /* a string that changes with th
 bool pb_parse_unsigned(const char *text, uint64_t *number);
 
 /* For people: short arrays and objects stay on one line, and numbers take the fewest digits that
- * read back exactly. */
+ * read back exactly. A list too long for people gets 17 digits. */
 void pb_json_write(FILE *file, const json_t *value);
 void pb_json_write_line(FILE *file, const json_t *value); /* all on one line, without its end */
 

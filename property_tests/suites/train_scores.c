@@ -127,3 +127,11 @@ Test(train_scores, refuses_a_bad_test_file_or_method)
     for (size_t k = 0; k < PB_LENGTH(runs); k++)
         expect_refusal(shell("pairbound train --data " HEART " %s", runs[k][0]), runs[k][1]);
 }
+
+Test(train_scores, a_long_w_is_printed_whole_and_exactly)
+{
+    const ran r = one_step("1 1:0.1\n0 70000:0.30000000000000004\n", "1\n0\n", "");
+    cr_expect_eq(json_array_size(at(r.json, "w")), 70000);
+    cr_expect_eq(number_at(r.json, "w.0"), 0.1);
+    cr_expect_eq(number_at(r.json, "w.69999"), -(0.1 + 0.2));
+}
