@@ -5,6 +5,7 @@
 
 enum {
     DEGREE = 20,
+    POINTS = DEGREE + 1,
     VANISHING = 4,   /* so many of the last coefficients must be mere rounding */
     FEW_PAIRS = 256, /* are summed sooner than a polynomial is fitted */
     FEW_ROWS = 64
@@ -35,7 +36,7 @@ static double width(pb_scores list)
 
 /* Of t in [-1, 1], which runs over the margins of a block. */
 typedef struct {
-    double coefficient[DEGREE + 1];
+    double coefficient[POINTS];
     size_t terms;
     double error;
     double size; /* an error of eps times this does no harm */
@@ -53,8 +54,8 @@ static double chebyshev_coefficient(const double *value, size_t k, const cosines
 /* From Chebyshev's basis to powers of t, by T_k = 2 t T_{k-1} - T_{k-2} and T_1 = t T_0. */
 static void to_powers(double *c, size_t terms)
 {
-    for (size_t power = 0; power + 1 < terms; power++)
-        for (size_t k = terms - 1; k >= power + 2; k--) {
+    for (size_t least = 2; least < terms; least++)
+        for (size_t k = terms; k-- > least;) {
             c[k - 2] -= c[k];
             c[k] *= 2;
         }
@@ -64,8 +65,8 @@ static void to_powers(double *c, size_t terms)
 static bool fit(polynomial *p, const pb_margin_sum *sum, double least, double most,
                 const cosines *cosine)
 {
-    double value[DEGREE + 1], largest = 0;
-    for (size_t j = 0; j <= DEGREE; j++) {
+    double value[POINTS], largest = 0;
+    for (size_t j = 0; j < POINTS; j++) {
         value[j] = sum->g->value(least + (most - least) * (1 + cosine->at[j]) / 2);
         largest = value[j] > largest ? value[j] : largest;
     }
@@ -74,7 +75,7 @@ static bool fit(polynomial *p, const pb_margin_sum *sum, double least, double mo
     const double slope = most > least ? fabs(value[0] - value[DEGREE]) / (most - least) : 0;
     *p = (polynomial){.size = slope * fmax(fmax(least, -most), 0) + sum->total.sum / sum->pairs +
                               DBL_MIN / DBL_EPSILON};
-    for (size_t k = DEGREE + 1; k-- > 0;) {
+    for (size_t k = POINTS; k-- > 0;) {
         const double c = chebyshev_coefficient(value, k, cosine);
         if (p->terms == 0 && fabs(c) <= 4 * DBL_EPSILON * (largest + p->size))
             p->error += fabs(c);
@@ -102,7 +103,7 @@ typedef struct {
 static void sum_powers(double *sum, pb_scores list, const powers *of)
 {
     if (list.n > FEW_ROWS) {
-        double upper[DEGREE + 1];
+        double upper[POINTS];
         sum_powers(sum, (pb_scores){list.row, list.n / 2}, of);
         sum_powers(upper, (pb_scores){list.row + list.n / 2, list.n - list.n / 2}, of);
         pb_axpy(sum, 1, upper, of->terms);
@@ -123,7 +124,7 @@ static double sum_over_block(const polynomial *p, block B)
 {
     const double high = width(B.high), low = width(B.low);
     const double rate = p->terms > 1 ? 2 / (high + low) : 0;
-    double a[DEGREE + 1], b[DEGREE + 1], sum = 0;
+    double a[POINTS], b[POINTS], sum = 0;
     sum_powers(a, B.high, &(powers){B.high.row, high / 2, rate, p->terms});
     sum_powers(b, B.low, &(powers){B.low.row, low / 2, -rate, p->terms});
     for (size_t k = 0; k < p->terms; k++) {
@@ -190,7 +191,7 @@ void pb_add_margins(pb_margin_sum *sum, pb_scores high, pb_scores low)
 {
     cosines cosine = {0};
     for (size_t k = 0; high.n * low.n > FEW_PAIRS && k < PB_LENGTH(cosine.at); k++)
-        cosine.at[k] = sin(M_PI * (fabs(DEGREE - (double)k) / DEGREE - 0.5));
+        cosine.at[k] = cos(M_PI * (double)k / DEGREE);
     if (all_finite(high) && all_finite(low))
         add_block(sum, (block){high, low}, &cosine);
     else

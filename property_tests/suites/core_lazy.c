@@ -191,3 +191,33 @@ Test(core_lazy, an_online_learner_has_the_plain_hypothesis_and_sum)
         pb_learner_close(&plain);
     }
 }
+
+Test(core_lazy, the_form_suits_a_long_w_that_a_pair_barely_touches)
+{
+    const pb_task *auc = pb_task_named("auc"), *metric = pb_task_named("metric");
+    cr_expect(pb_lazy_suits(&(pb_model){auc, .d = 256}, NULL, 32));
+    cr_expect(!pb_lazy_suits(&(pb_model){auc, .d = 256}, NULL, 33));
+    cr_expect(!pb_lazy_suits(&(pb_model){auc, .d = 255}, NULL, 1));
+    cr_expect(pb_lazy_suits(&(pb_model){auc, .d = PB_MAX_WEIGHTS}, NULL, 1));
+    cr_expect(pb_lazy_suits(&(pb_model){metric, .d = 16}, NULL, 4));
+    cr_expect(!pb_lazy_suits(&(pb_model){metric, .d = 16}, NULL, 5));
+    const pb_point z[] = {{.count = 33}, {.count = 32}, {.count = 32}, {.count = 1000}};
+    cr_expect(pb_lazy_suits_sample(&(pb_model){auc, .d = 256}, NULL, &(pb_sample){z + 1, 2}));
+    cr_expect(!pb_lazy_suits_sample(&(pb_model){auc, .d = 256}, NULL, &(pb_sample){z, 2}));
+    cr_expect(!pb_lazy_suits_sample(&(pb_model){auc, .d = 255}, NULL, &(pb_sample){z + 1, 2}));
+}
+
+Test(core_lazy, a_step_touches_only_the_weights_of_its_rows)
+{
+    static double v[LENGTH] = {1, 1}, sum[LENGTH], g[LENGTH] = {[7] = 1};
+    const pb_point z = {(const double[]){3}, (const uint32_t[]){7}, 1}, origin = {0};
+    pb_lazy w = {{pb_task_named("auc"), .d = LENGTH}, v, {NULL, sum}};
+    cr_assert(pb_lazy_open(&w));
+    pb_lazy_shrink(&w, 0.5);
+    pb_lazy_add(&w, 1, &z, &origin);
+    pb_lazy_take(&w, 2, 4, g, &origin, &z);
+    pb_lazy_tally(&w, 1, 10);
+    cr_expect(v[0] == 1 && sum[0] == 0 && g[7] == 0);
+    pb_lazy_close(&w);
+    cr_expect(v[0] == 0.5 && v[7] == 11 && sum[0] == 5 && sum[7] == 110);
+}

@@ -135,20 +135,41 @@ Test(core_risk, any_other_surrogate_or_label_is_summed_pair_by_pair)
     static const double w[] = {0.3, 1, -0.5};
     const pb_surrogate bumpy = {"bump", .value = bump};
     const pb_sample S = draw_sample(&kinds[1], false, ROWS);
+    cr_expect(!pb_risk_is_cheap(&(pb_model){pb_task_named("ranking"), &bumpy}, &S));
+    cr_expect(
+        !pb_risk_is_cheap(&(pb_model){pb_task_named("auc-signed"), pb_surrogate_named("hinge")},
+                          &(pb_sample){(const pb_point[]){{.y = 2}, {.y = 1}}, 2}));
     expect_risk(&(pb_model){pb_task_named("ranking"), &bumpy, 0, FEATURES}, w, &S, "graded");
     expect_risk(&(pb_model){pb_task_named("auc-signed"), pb_surrogate_named("hinge"), 0, FEATURES},
                 w, &S, "graded");
 }
 
+/* The hinge is 0 on all the pairs of the first row, and so no sum would have shown it. */
 Test(core_risk, a_score_that_is_not_finite_is_not_passed_over)
 {
-    const pb_sample S = draw_sample(&kinds[0], true, ROWS);
-    const pb_model model = {pb_task_named("auc"), pb_surrogate_named("hinge"), 0, FEATURES};
+    const pb_model model = {pb_task_named("auc"), pb_surrogate_named("hinge"), 0, 1};
+    pb_point z[20] = {{(const double[]){1e308}, NULL, 1, 1}};
+    for (size_t i = 1; i < PB_LENGTH(z); i++)
+        z[i].y = i % 2 ? 1 : -1;
     double risk = 0;
     pb_error error;
-    cr_assert_eq(pb_empirical_risk(&risk, &model, (const double[]){1e308, 0, 0}, &S, &error),
-                 PB_OK);
+    cr_assert_eq(
+        pb_empirical_risk(&risk, &model, (const double[]){2}, &(pb_sample){z, 20, 1}, &error),
+        PB_OK);
     cr_expect(isnan(risk));
+}
+
+/* Only the last weight is not 0. With the time, it makes a row's own term about 1e9. */
+Test(core_risk, the_term_that_would_cancel_is_found_among_the_weights)
+{
+    const pb_sample S = draw_sample(&(sample_kind){.spread = 1, .labels = 2}, true, 9);
+    for (size_t i = 0; i < S.n; i++)
+        ((double *)S.z[i].value)[FEATURES - 1] += 1e9;
+    static const double vector[FEATURES] = {[FEATURES - 1] = 0.3},
+                        matrix[FEATURES * FEATURES] = {[FEATURES * FEATURES - 1] = 1e-9};
+    const pb_surrogate *g = pb_surrogate_named("logistic");
+    expect_risk(&(pb_model){pb_task_named("auc"), g, 0, FEATURES}, vector, &S, "a last time");
+    expect_risk(&(pb_model){pb_task_named("metric"), g, 0, FEATURES}, matrix, &S, "a last time");
 }
 
 Test(core_risk, the_auc_is_the_share_of_the_pairs_in_order)
@@ -167,4 +188,20 @@ Test(core_risk, the_auc_is_the_share_of_the_pairs_in_order)
         cr_assert_eq(pb_auc(&auc, w, &S, &error), PB_OK);
         cr_expect_eq(auc, wins / pairs, "%s", kind->name);
     }
+}
+
+static double second_row_only(const double *w, size_t d, const pb_point *z, const pb_point *z2)
+{
+    (void)d, (void)z;
+    return pb_point_dot(w, z2);
+}
+
+Test(core_risk, a_feature_map_of_the_user_s_keeps_its_offsets)
+{
+    const pb_feature_map phi = {pb_difference_map.dimension, second_row_only};
+    const pb_task task = {"own", .phi = &phi, .pairing = pb_task_named("auc")->pairing};
+    const pb_sample S =
+        draw_sample(&(sample_kind){.spread = 1, .offset = 100, .labels = 2}, true, 40);
+    expect_risk(&(pb_model){&task, pb_surrogate_named("squared"), 0, FEATURES},
+                (const double[]){1, 2, 3}, &S, "an offset");
 }
