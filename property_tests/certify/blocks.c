@@ -25,7 +25,7 @@ static void largest_gradient(arb_t S, const pb_ball_pair *pair, const arb_t R)
     pb_ball_distance(norm, pair->p, NULL, pair->length);
     arb_set_d(low, pair->offset), arb_set_d(high, pair->offset);
     arb_submul(low, R, norm, PB_BITS), arb_addmul(high, R, norm, PB_BITS);
-    if (strcmp(pair->g, "sigmoid") == 0) {
+    if (pair->g && strcmp(pair->g, "sigmoid") == 0) {
         arb_max(low, low, zero, PB_BITS);
         arb_min(low, low, high, PB_BITS);
     }

@@ -265,6 +265,23 @@ static inline bool is_index(double k, size_t length)
     return k >= 0 && k < (double)(int64_t)length && k == (double)(int64_t)k;
 }
 
+static inline bool viewed(pb_list *to, const pb_list *lists, double k)
+{
+    if (!is_index(k, lists->length))
+        return false;
+    *to = ((const pb_list *)lists->item)[(int64_t)k];
+    to->room = 0;
+    return true;
+}
+
+static inline bool appended(const pb_machine *m, pb_list *to, pb_register item)
+{
+    if (to->length >= to->room || pb_levels(m->program->facts[item].type) > 0)
+        return false;
+    ((double *)to->item)[to->length++] = ((const double *)m->number)[item];
+    return true;
+}
+
 static void run(pb_machine *m, const pb_code *code)
 {
     double *x = m->number;
@@ -296,17 +313,8 @@ static void run(pb_machine *m, const pb_code *code)
                 break;
             x[at->to] = ((const double *)list[a].item)[(int64_t)x[b]];
             continue;
-        case PB_DO_VIEW:
-            if (!is_index(x[b], list[a].length))
-                break;
-            list[at->to] = ((const pb_list *)list[a].item)[(int64_t)x[b]];
-            list[at->to].room = 0;
-            continue;
-        case PB_DO_APPEND:
-            if (list[at->to].length >= list[at->to].room || pb_levels(m->program->facts[a].type))
-                break;
-            ((double *)list[at->to].item)[list[at->to].length++] = x[a];
-            continue;
+        case PB_DO_VIEW:          if (viewed(&list[at->to], &list[a], x[b])) continue; break;
+        case PB_DO_APPEND:        if (appended(m, &list[at->to], a)) continue; break;
         case PB_DO_PICK:
             if (!is_index(x[a] - 1, UINT32_MAX))
                 break;
@@ -328,8 +336,7 @@ static void run(pb_machine *m, const pb_code *code)
             if (x[a] + 1 < x[b])
                 x[a]++, next = at->target;
             continue;
-        default:
-            break;
+        default:                  break;
         }
         /* clang-format on */
         m->work += 2 * PB_COST_OF_AN_INSTRUCTION;
