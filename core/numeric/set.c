@@ -86,12 +86,12 @@ static double column_norm(const double *M, size_t d, size_t column)
 static void decompose(double *work, const double *M, size_t d)
 {
     double *U = work + d, *A = U + d * d, *room = A + d * d;
-    for (size_t a = 0; a < d; a++)
+    const double shift = DBL_EPSILON * DBL_EPSILON * pb_p_norm(M, d * d, INFINITY) + 0x1p-500;
+    for (size_t a = 0; a < d; a++) {
         for (size_t b = 0; b < d; b++)
             A[a * d + b] = (M[a * d + b] + M[b * d + a]) / 2;
-    const double shift = DBL_EPSILON * DBL_EPSILON * pb_p_norm(A, d * d, INFINITY) + 0x1p-500;
-    for (size_t a = 0; a < d; a++)
         A[a * d + a] += shift;
+    }
     gsl_matrix_view matrix = gsl_matrix_view_array(A, d, d),
                     vectors = gsl_matrix_view_array(U, d, d);
     gsl_vector_view values = gsl_vector_view_array(work, d);

@@ -13,7 +13,7 @@
 
 typedef enum {
     PLAIN,
-    LOOSE, /* entries in falling order, underflows, tabs, comments and Windows line ends */
+    LOOSE, /* byte-order marks, falling indices, underflows, blanks, comments and CR LF */
     UTF_16,
     GZIP,
     BZIP2,
@@ -66,6 +66,12 @@ static double write_number(file *f, double x, int decimals, int exponent)
     return strtod(plain, NULL);
 }
 
+/* In the first loose row, so that a wide one is a line of many megabytes. */
+static size_t blanks_of(const file *f)
+{
+    return (size_t)fmin(pow((double)f->d / 16, 2), 0x1p25);
+}
+
 /* Every third column is far from centred, and the last of several is 0 until the last rows. The
  * last entry is always written, which fixes d. */
 static void write_rows(file *f, bool loose)
@@ -73,7 +79,9 @@ static void write_rows(file *f, bool loose)
     const double variant = pb_get(f->lab, "variant"), zeros = pb_get(f->lab, "zeros");
     const int exponent = (int)pb_get(f->lab, "magnitude");
     for (size_t i = 0; i < f->n; i++) {
-        append(f, "%zu%*s", label_of(f, i), loose && i == 0 ? (int)f->d : 0, "");
+        for (size_t mark = 0; loose && i == 0 && mark < f->d; mark++)
+            append(f, "\xef\xbb\xbf");
+        append(f, "%zu%*s", label_of(f, i), loose && i == 0 ? (int)blanks_of(f) : 0, "");
         for (size_t entry = 0; entry < f->d; entry++) {
             const size_t k = loose ? f->d - 1 - entry : entry;
             const double u = pb_noise(variant, i, k);
@@ -233,9 +241,9 @@ static void measure(pb_lab *lab)
     const double written =
         (double)(f.n * f.d) * (as == LOOSE ? 1 : 1 - pb_get(lab, "zeros")) + (double)f.n / 2;
     pb_spend(lab, (as > UTF_16 ? 4e5 : 1e5) + written * (as > UTF_16 ? 3000 : 800) +
-                      80 * (double)(f.n * f.d * f.stride));
+                      80 * (double)(f.n * f.d * f.stride) + 2 * (double)blanks_of(&f));
     f.x = pb_vector(lab, f.n * f.d);
-    f.text = pb_allocate(lab, (f.n + 1) * (f.d + 1), ENTRY_BYTES);
+    f.text = pb_allocate(lab, (f.n + 1) * (f.d + 1) * ENTRY_BYTES + blanks_of(&f), 1);
     write_rows(&f, as == LOOSE);
     if (as > LOOSE)
         encode(&f, as);

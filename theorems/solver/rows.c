@@ -44,14 +44,17 @@ pb_rows pb_rows_of(pb_lab *lab, const pb_model *model)
 
 /* ---- rows ---- */
 
-/* Positives are a third of the rows, and lie a little apart from the others. Returns |x|. */
-static double fill_row(double *x, double y, size_t used, size_t i, const double recipe[3])
+typedef struct {
+    double variant, zeros, scale;
+} recipe;
+
+/* Positives lie a little apart from the others. Returns |x|. */
+static double fill_row(double *x, double y, size_t used, size_t i, recipe r)
 {
-    const double variant = recipe[0], zeros = recipe[1], scale = recipe[2];
     double norm2 = 0;
     for (size_t k = 0; k < used; k++) {
-        const double u = pb_noise(variant, i, k), kept = (fabs(u) - zeros) / (1 - zeros);
-        x[k] = kept > 0 ? scale * (copysign(kept, u) + (k % 3 == 0 && y > 0 ? 0.3 : 0)) : 0;
+        const double u = pb_noise(r.variant, i, k), kept = (fabs(u) - r.zeros) / (1 - r.zeros);
+        x[k] = kept > 0 ? r.scale * (copysign(kept, u) + (k % 3 == 0 && y > 0 ? 0.3 : 0)) : 0;
         norm2 += x[k] * x[k];
     }
     return sqrt(norm2);
@@ -96,7 +99,7 @@ void pb_make_rows(pb_lab *lab, pb_rows *rows, size_t n, size_t labels, bool grow
                                                       : -1;
         const size_t used = growing ? (size_t)ceil(along * (double)d) : d;
         const double scale = unit * (1 + along) / 2 / sqrt(1 + (double)d * (1 - zeros) / 3);
-        longest = fmax(longest, fill_row(x, y, used, i, (const double[]){variant, zeros, scale}));
+        longest = fmax(longest, fill_row(x, y, used, i, (recipe){variant, zeros, scale}));
         z[i] = (pb_point){x, NULL, d, y};
         z[n + i] = rows->stride == 1 && (zeros == 0 || i % 3 == 0)
                        ? (pb_point){x, NULL, used, y}

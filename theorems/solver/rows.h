@@ -42,9 +42,11 @@ typedef struct {
     size_t *place;        /* [length]: where the core keeps each weight; SIZE_MAX for nowhere yet */
 } pb_rows;
 
-/* From task, loss, ridge, d, zeros and gap. It has no rows yet, so that costs can be declared. */
-pb_rows pb_rows_of(pb_lab *lab, const pb_model *model);
+/* From task, loss and ridge. The case is inapplicable if they have no definition. */
 pb_model pb_defined_model_of(pb_lab *lab);
+
+/* From d and gap. It has no rows yet, so that costs can be declared first. */
+pb_rows pb_rows_of(pb_lab *lab, const pb_model *model);
 
 /* Makes n rows. Later ones are longer, so that what is largest lies past any cap. A task that takes
  * any label gets about `labels` of them. If `growing`, new features keep arriving. */

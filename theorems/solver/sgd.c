@@ -5,7 +5,8 @@
 #include "theorems/reference/solver_definition.h"
 #include "theorems/solver/rows.h"
 
-/* A solver that defers the scaling of w or the sums of its averages may lose this many digits. */
+/* A solver that defers the scaling of w or the sums of its averages may err by this share of |w|.
+ */
 #define DEFERRED 1e-10
 
 /* Each step of the definition starts from the core's own iterate, so errors do not compound. */
