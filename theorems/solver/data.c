@@ -24,7 +24,7 @@ static const char *const forms[] = {"plain", "loose", "utf-16", "gzip", "bzip2",
 
 enum {
     ENTRY_BYTES = 48, /* at most, and as many for the rest of a row */
-    PADDING = 512     /* zero bytes after a gzip stream, as a tape leaves them */
+    BLOCK = 512       /* of a tape: the padding after a gzip stream, and the header of an archive */
 };
 
 typedef struct {
@@ -111,7 +111,7 @@ static size_t gzip(uint8_t *to, size_t room, uint8_t *from, size_t size)
 
 static void encode(file *f, form as)
 {
-    unsigned room = 2 * (unsigned)f->size + 2 * PADDING;
+    unsigned room = 2 * (unsigned)f->size + 2 * BLOCK;
     uint8_t *from = (uint8_t *)f->text, *to = pb_allocate(f->lab, room, 1);
     size_t size = 0;
     for (; as == UTF_16 && size < 2 * f->size; size += 2)
@@ -127,7 +127,7 @@ static void encode(file *f, form as)
     if (size == 0)
         pb_give_up(f->lab, "out of memory");
     f->text = (char *)to;
-    f->size = size + (as == GZIP ? PADDING : 0);
+    f->size = size + (as == GZIP ? BLOCK : 0);
 }
 
 /* ---- reading ---- */
@@ -149,7 +149,7 @@ static pb_status read_rows(file *f, pb_error *error)
     return status;
 }
 
-/* A bad last line must be refused, by its number. */
+/* A bad last line must be refused by its number, and a tar archive by its mark at byte 257. */
 static void compare_refusal(file *f)
 {
     char start[ENTRY_BYTES];
@@ -159,6 +159,11 @@ static void compare_refusal(file *f)
     pb_agree(f->lab, "read",
              read_rows(f, &error) == PB_OK || strncmp(error.message, start, length) != 0, 0,
              f->n + 1);
+    f->size = BLOCK;
+    f->text = pb_allocate(f->lab, f->size, 1);
+    f->text[0] = 'a';
+    sprintf(f->text + 257, "ustar");
+    pb_agree(f->lab, "read", read_rows(f, &error) == PB_OK || !strstr(error.message, "tar "), 0, 1);
 }
 
 /* A NaN in x stands for any number. */

@@ -135,6 +135,17 @@ static void list_steps(replay *r)
                                   pb_get(r->lab, "eta") / pow(r->rows.kappa, 2), list};
 }
 
+/* A plain run skips the pairs that this leaves out, a block at a time. */
+static void compare_active(const replay *r)
+{
+    const pb_sgd *sgd = &r->sgd;
+    size_t *place = pb_allocate(r->lab, sgd->updates, sizeof *place), next = 0;
+    const size_t found = pb_list_active(place, sgd->model.task, &sgd->S, sgd->pairs, sgd->updates);
+    for (size_t t = 0; t < sgd->updates; t++)
+        if (sgd->model.task->pairing(&sgd->S.z[sgd->pairs[t].i], &sgd->S.z[sgd->pairs[t].j]).active)
+            pb_agree(r->lab, "steps", next >= found || place[next++] != t, 0, t + 1);
+}
+
 static const pb_measure replayed;
 
 static void measure(pb_lab *lab)
@@ -151,6 +162,7 @@ static void measure(pb_lab *lab)
     r.sgd = (pb_sgd){r.rows.wide,     r.rows.S,      .updates = t,
                      .observe = step, .context = &r, .within = within};
     list_steps(&r);
+    compare_active(&r);
     r.H = pb_set_for(lab, &r.rows, length);
     r.room = pb_vector(lab, length);
     r.w = pb_allocate(lab, 4 * length, sizeof *r.w);
@@ -174,7 +186,7 @@ static const pb_measure replayed = {
                PB_OPTIONAL_FIELD("start", "about |w_1|, in units of 1/kappa", 0.1, 3),
                PB_WITHIN_FIELDS},
     .quantities = {{"step", "how far an iterate is from the definition's step from the one before"},
-                   {"steps", "how many steps the observer missed, or 1 if it saw a wrong pair"},
+                   {"steps", "how many steps the observer missed, or 1 for a wrong pair"},
                    {"averages", "how far an average is from that of the iterates"},
                    {"stable", "1 if rounding cannot take two runs on the same pairs far apart"},
                    {"run", "how far the results of a run without an observer are from those"},
@@ -195,6 +207,8 @@ static const pb_instance
              .with = {{"n", 40}, {"d", 100}, {"t", 300}, {"eta", 2}, {"W", 0.5}}},
     long_run = {"70000 steps on 70000 rows, listed, in a ball", listed, "auc-signed", "huber",
                 .with = {{"n", 70001}, {"d", 2}, {"t", 70001}, {"eta", 0.5}, {"W", 0.25}}},
+    plain = {"70000 plain steps, most of them idle", root, "auc", "logistic",
+             .with = {{"n", 300}, {"d", 2}, {"t", 70001}, {"eta", 2}}},
     long_sparse = {"70000 steps on tiny sparse rows, with a ridge", inverse, "ranking", "hinge",
                    .with = {{"n", 300}, {"d", 3}, {"gap", 2}, {"zeros", 0.3}, {"magnitude", -6},
                             {"t", 70001}, {"eta", 10}, {"ridge", 0.1}}},
@@ -241,7 +255,7 @@ PB_CLAIM(solver_sgd) = {
               PB_AGREES("steps"),
               PB_AGREES("averages"),
               {"run", "run", "0", .when = "stable"}},
-    .instances = {&small, &long_run, &long_sparse, &dense, &wide, &wide_ball, &shrinking,
+    .instances = {&plain, &long_run, &long_sparse, &dense, &wide, &wide_ball, &shrinking,
                   &sparse_l1, &wide_l1, &cone, &matrix, &kernels},
     .controls = {{"updates that touch 64 features", &small, "step", .subject = &pb_64_features},
                  {"a run that ends at step 256", &small, "steps", .subject = &pb_256_steps},
