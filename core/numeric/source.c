@@ -191,15 +191,16 @@ double pb_sign(pb_source *source)
     return pb_pick(source, 2) ? 1 : -1;
 }
 
-static size_t walk_binomial(pb_source *source, size_t n, double p)
+/* q is 1 - p, to its own last bits. */
+static size_t walk_binomial(pb_source *source, size_t n, double p, double q)
 {
     /* Bernstein: P(|X - mean| > 12 sd + 50) <= 2 exp(-72). */
-    const double size = (double)n, mean = size * p, reach = 12 * sqrt(mean * (1 - p)) + 50;
+    const double size = (double)n, mean = size * p, reach = 12 * sqrt(mean * q) + 50;
     const size_t least = (size_t)fmax(0, mean - reach), most = (size_t)fmin(size, mean + reach);
     const size_t k = least + branch(source, most - least + 1);
     /* The mass is the exponential of a sum of terms of size up to n ln n. */
     source->walk->rounding = fmax(source->walk->rounding, 8 * DBL_EPSILON * size * log(size + 2));
-    taken(source, gsl_ran_binomial_pdf((unsigned)k, p, (unsigned)n));
+    taken(source, gsl_ran_binomial_pdf((unsigned)(p <= q ? k : n - k), fmin(p, q), (unsigned)n));
     return k;
 }
 
@@ -208,7 +209,7 @@ size_t pb_binomial(pb_source *source, size_t n, double p)
     if (n == 0 || p <= 0 || p >= 1)
         return p >= 1 ? n : 0;
     if (walking(source))
-        return walk_binomial(source, n, p);
+        return walk_binomial(source, n, p, 1 - p);
     const gsl_rng rng = {&philox_type, source};
     return gsl_ran_binomial(&rng, p, (unsigned)n);
 }
@@ -219,10 +220,13 @@ void pb_counts(pb_source *source, size_t *counts, size_t n, const double *probab
     const double before = fresh && source->position > 0 ? source->walk->paths : 1;
     size_t left = n;
     for (size_t a = 0; a < k; a++) {
-        double rest = probability ? 0 : (double)(k - a);
+        double rest = probability ? 0 : (double)(k - a), later = probability ? 0 : rest - 1;
         for (size_t b = a; probability && b < k; b++)
-            rest += probability[b];
-        counts[a] = left ? pb_binomial(source, left, (probability ? probability[a] : 1) / rest) : 0;
+            rest += probability[b], later += b > a ? probability[b] : 0;
+        const double p = (probability ? probability[a] : 1) / rest;
+        counts[a] = left && p > 0 && later > 0 && walking(source)
+                        ? walk_binomial(source, left, p, later / rest)
+                        : pb_binomial(source, left, p);
         left -= counts[a];
     }
     if (fresh) /* later counts have less left to share than on the first path */

@@ -50,7 +50,8 @@ static pb_moments moments_of(const moments *m, double total)
     const double offset = pb_sum_total(&m->sum) / total;
     if (isinf(m->origin) || isinf(offset))
         return (pb_moments){total, isinf(m->origin) ? m->origin : offset, 0};
-    return (pb_moments){total, m->origin + offset, fmax(m->squares / total - offset * offset, 0)};
+    const double variance = isinf(m->squares) ? INFINITY : m->squares / total - offset * offset;
+    return (pb_moments){total, m->origin + offset, fmax(variance, 0)};
 }
 
 /* A correct subject stays within the range, so a run outside it proves the range useless, and costs

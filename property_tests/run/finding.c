@@ -129,6 +129,8 @@ static pb_attempt *find_suspect(const pb_finding *f)
         if (is_clearly_over(f->attempt[k]))
             pb_decide_afresh(f->attempt[k], f->question, "suspect", false);
         if (is_clearly_over(f->attempt[k]))
+            pb_recheck_suspect(f->attempt[k], f->question);
+        if (is_clearly_over(f->attempt[k]))
             return f->attempt[k];
     }
     return NULL;

@@ -15,15 +15,35 @@ static bool is_confirmed(pb_attempt *attempt, const pb_question *q)
     return attempt->outcome.verdict == PB_VIOLATED;
 }
 
-/* The same text on the same draws, in balls. What they clear does not count towards tightness. */
-static pb_certificate read_in_balls(pb_attempt *attempt, const pb_question *q)
+/* The same text on the same draws, in balls. */
+static void evaluate_in_balls(pb_outcome *outcome, const pb_attempt *attempt, const pb_question *q)
 {
-    pb_outcome *first = &attempt->outcome, second;
     pb_budget budget = attempt->budget;
     budget.level /= PB_LOOKS;
     budget.precise = true;
-    pb_evaluate(&second, q, &attempt->c, &budget);
+    pb_evaluate(outcome, q, &attempt->c, &budget);
     flint_cleanup();
+}
+
+void pb_recheck_suspect(pb_attempt *attempt, const pb_question *q)
+{
+    pb_outcome second;
+    if (!q->text)
+        return;
+    evaluate_in_balls(&second, attempt, q);
+    bool cleared = (second.verdict == PB_HOLDS || second.verdict == PB_INCONCLUSIVE) &&
+                   !second.overflow && !second.too_large && !second.noted[PB_FAR_FROM_ARB];
+    for (size_t k = 0; k < second.lines; k++)
+        cleared = cleared && !second.line[k].clearly_over;
+    if (cleared)
+        attempt->outcome = second;
+}
+
+/* What balls clear does not count towards tightness. */
+static pb_certificate read_in_balls(pb_attempt *attempt, const pb_question *q)
+{
+    pb_outcome *first = &attempt->outcome, second;
+    evaluate_in_balls(&second, attempt, q);
     const bool stands = second.verdict == PB_VIOLATED, far = second.noted[PB_FAR_FROM_ARB];
     const pb_line_outcome *line = &second.line[pb_leading_line(stands ? &second : first)];
     const bool proved = stands && !line->statistical && !second.noted[PB_NOT_RIGOROUS];

@@ -15,4 +15,7 @@ pb_certificate pb_recheck(pb_attempt *attempt, const pb_question *q);
 /* The same, for a claim in text, where the excess is so small that it may be rounding. */
 void pb_recheck_if_slight(pb_attempt *attempt, const pb_question *q);
 
+/* A case of a claim in text ceases to be suspect, if balls show that only rounding made it so. */
+void pb_recheck_suspect(pb_attempt *attempt, const pb_question *q);
+
 #endif

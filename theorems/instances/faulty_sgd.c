@@ -26,13 +26,14 @@ const pb_subject pb_zero_gradient = {.loss = scaled_loss, .train = scaled_run, .
 static void frozen_run(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
                        pb_source *source)
 {
-    (void)subject;
     pb_sgd frozen = *sgd;
-    frozen.schedule = (pb_schedule){.eta = pb_step_size(&sgd->schedule, 1)};
+    frozen.schedule = (pb_schedule){.eta = subject->factor > 0 ? subject->factor
+                                                               : pb_step_size(&sgd->schedule, 1)};
     pb_sgd_run(out, &frozen, source);
 }
 
 const pb_subject pb_frozen_step = {.train = frozen_run};
+const pb_subject pb_step_of_an_eighth = {.train = frozen_run, .factor = 0.125};
 
 static void swapped_run(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
                         pb_source *source)

@@ -31,16 +31,11 @@ static const pb_surrogate g = {"half-square", "u^2/2", half_square,    identity,
 
 PB_PROBLEM(mean) = {.task = &task, .g = &g};
 
-void pb_labels_only(pb_case *c)
+void pb_mean(pb_case *c)
 {
     const double p = pb_case_number(c, "p");
     pb_case_add_1d(c, "population", 0, 1, p);
     pb_case_add_1d(c, "population", 0, -1, 1 - p);
-}
-
-void pb_mean(pb_case *c)
-{
-    pb_labels_only(c);
     pb_case_set_word(c, "task", "mean");
     pb_case_set(c, "sigma", 0);
 }

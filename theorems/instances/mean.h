@@ -9,9 +9,6 @@
 #include "theorems/case.h"
 
 /* A population at x = 0, whose label is +1 with the probability of the setting "p". */
-void pb_labels_only(pb_case *c);
-
-/* The same, with the task "mean" and no ridge. */
 void pb_mean(pb_case *c);
 
 #endif

@@ -50,6 +50,13 @@ static const pb_named_case cases[] = {
      pb_line_of_atoms},
     {"BASIS", "an AUC stream of m negatives at +-e_j, for j up to m/2, and then a positive at 0",
      pb_basis_stream},
+    {"SEPARATED",
+     "RND with y/2 for its first coordinate, so that w = e_1 has the margin 1 on every pair",
+     pb_separated},
+    {"SIG16",
+     "a ranking population of 16 atoms at +-2 on the axes of R^4. The label is the sign of the "
+     "feature with probability 0.8",
+     pb_sig16},
     {"FOUR", "a dataset of four points in the plane, two of each class", pb_four_points},
     {"MEAN",
      "a test problem: labels that are +1 with probability p, and the loss (w - (y + y')/2)^2/2, "
@@ -59,6 +66,14 @@ static const pb_named_case cases[] = {
      "a nonconvex test problem with one weight and the loss 1 - cos(w - u), where u is 0.9 on a "
      "concordant pair and -0.9 on a discordant one. Its risks are gradient-dominated",
      pb_cos_population},
+    {"CONCORDANT",
+     "two datasets of n points for COS, and a concordant test pair. In S every pair is concordant; "
+     "in S' the first point is discordant with all others",
+     pb_cos_concordant},
+    {"BALANCED",
+     "two datasets of n points for COS, and a concordant test pair. Half of the pairs of S are "
+     "concordant, if n is a multiple of 4",
+     pb_cos_balanced},
 };
 
 static const pb_named_subject subjects[] = {
@@ -70,6 +85,8 @@ static const pb_named_subject subjects[] = {
     {"equal_rows_allowed", &pb_equal_rows_allowed},
     {"last_row_unused", &pb_last_row_unused},
     {"uncoupled_draws", &pb_uncoupled_draws},
+    {"zero_gradient", &pb_zero_gradient},
+    {"step_of_an_eighth", &pb_step_of_an_eighth},
     {"last_row_unread", &pb_last_row_unread},
     {"one_coin", &pb_one_coin},
     {"repopulation_in_place", &pb_repopulation_in_place},

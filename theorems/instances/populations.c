@@ -1,13 +1,5 @@
 #include "theorems/instances/populations.h"
 
-void pb_two_ranks(pb_case *c)
-{
-    const double p = pb_case_number(c, "prob");
-    pb_case_set_word(c, "task", "ranking");
-    pb_case_add_1d(c, "population", pb_case_number(c, "kappa"), 1, p);
-    pb_case_add_1d(c, "population", 0, 0, 1 - p);
-}
-
 void pb_two_labels(pb_case *c)
 {
     const double p = pb_case_number(c, "prob");

@@ -4,10 +4,6 @@
 
 #include "theorems/claim.h"
 
-/* For ranking, two atoms: (kappa, 1) with probability `prob`, and (0, 0). A pair of unlike atoms
- * costs g(kappa w), and any other a constant. */
-void pb_two_ranks(pb_case *c);
-
 /* For kernel learning, one x with the label 1 with probability `prob`, and -1 otherwise. At w = 0
  * every pair has a gradient of full length: one way if its labels agree, and the other if not. */
 void pb_two_labels(pb_case *c);

@@ -68,6 +68,14 @@ void pb_rnd(pb_case *c)
     }
 }
 
+void pb_separated(pb_case *c)
+{
+    pb_rnd(c);
+    const pb_entry *atoms = pb_case_find(c, "population");
+    for (size_t a = 0; atoms && a < atoms->rows; a++)
+        pb_entry_row(atoms, a)[0] = *pb_entry_label(atoms, a) / 2;
+}
+
 void pb_mean_kernel(pb_case *c)
 {
     pb_case_set_vector(c, "q", (const double[]){1, 0, 0, -1}, 4);

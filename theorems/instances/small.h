@@ -29,6 +29,9 @@ void pb_rare(pb_case *c);
  */
 void pb_rnd(pb_case *c);
 
+/* RND with y/2 for its first coordinate. */
+void pb_separated(pb_case *c);
+
 /* The kernel q = (z + z')/2 on signs, whose U-statistic is their mean. */
 void pb_mean_kernel(pb_case *c);
 

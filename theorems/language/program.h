@@ -41,7 +41,8 @@ typedef struct {
     double number;
     bool random;    /* it depends on a draw */
     bool in_body;   /* the body writes it */
-    bool counted;   /* a sample that is held as the count of each point */
+    bool counted;   /* a sample that may be held as the count of each point */
+    bool trained;   /* `train` reads it, so it may be only if the subject ignores its order */
     bool two_ended; /* the truth may lie above it, by as much as the next register holds */
     size_t settled; /* the body does not change it from this instruction on */
     uint32_t keys;  /* bit k: it depends on key k; and the two bits above */
@@ -123,6 +124,7 @@ typedef enum {
     PB_RUN_AVERAGE,       /* of w_1..w_T, weighted by the steps */
     PB_RUN_INDEX_AVERAGE, /* the same, weighted by t */
     PB_RUN_ITERATES,      /* w_1..w_{T+1} */
+    PB_RUN_GRADIENTS,     /* grad f(w_t; z_i, z_j) of each step */
     PB_RUN_PAIRS,         /* [i, j] of each step */
     PB_RUN_LOSSES,        /* f(w_t; z_i, z_j) of each step */
     PB_RUN_RESULTS

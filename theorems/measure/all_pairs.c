@@ -4,7 +4,7 @@
 
 #include "core/numeric/vector.h"
 #include "theorems/measure/online_game.h"
-#include "theorems/measure/sgd_on_draws.h"
+#include "theorems/quantities/population.h"
 
 enum {
     ROUNDS = 3 /* for the buffer's comparator, which starts from that of all pairs */

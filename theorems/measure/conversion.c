@@ -6,7 +6,7 @@
 #include "core/numeric/vector.h"
 #include "theorems/instances/memo.h"
 #include "theorems/measure/online_game.h"
-#include "theorems/measure/sgd_on_draws.h"
+#include "theorems/quantities/population.h"
 
 enum {
     ROUNDS = 3 /* for a run's comparator, which starts from the population's */

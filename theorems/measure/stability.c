@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
-#include "theorems/measure/sgd_on_draws.h"
 #include "theorems/quantities/run_bounds.h"
 #include "theorems/quantities/sample_order.h"
 
@@ -116,7 +115,8 @@ static void measure(pb_lab *lab)
 
 const pb_measure pb_measure_stability = {
     .name = "stability",
-    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_RIDGE_FIELD, PB_POPULATION_FIELD(3, 256),
+    .fields = {PB_TASK_FIELD, PB_LOSS_FIELD, PB_RIDGE_FIELD,
+               PB_SIZED_FIELD(PB_POPULATION, "population", "the law of an example", 1, 3, 256),
                PB_SIZED_FIELD(PB_COUNT, "n", "the size of S", 2, 3, 64),
                PB_SIZED_FIELD(PB_COUNT, "t", "the number of updates", 1, 2, 128), PB_STEPS_FIELD},
     .quantities =

@@ -54,14 +54,5 @@ pb_spread pb_affine_average(const pb_subject *subject, const pb_objective *F_S,
         covariance += weight * w.variance;
     }
     const double total = (double)T * (double)(T + 1) / 2;
-    return (pb_spread){sum.mean / total, fmax(sum.variance, 0) / (total * total), 16 * (double)T};
-}
-
-/* Any law with the same two moments gives the same mean, so take the one with two atoms. */
-pb_interval pb_expected_objective(pb_minimiser *H, pb_spread w)
-{
-    const pb_interval left = pb_objective_near(H, &(double){w.mean - sqrt(w.variance)}, 0),
-                      right = pb_objective_near(H, &(double){w.mean + sqrt(w.variance)}, 0);
-    return pb_about((left.value + right.value) / 2,
-                    w.operations * fmax(left.rounding, right.rounding));
+    return (pb_spread){sum.mean / total, fmax(sum.variance, 0) / (total * total)};
 }

@@ -7,7 +7,6 @@
 
 typedef struct {
     double mean, variance;
-    double operations; /* behind them, for the rounding */
 } pb_spread;
 
 bool pb_is_affine(const pb_model *model);
@@ -15,8 +14,5 @@ bool pb_is_affine(const pb_model *model);
 /* Of sum t w_t / sum t over w_1 = 0, ..., w_T, for pairs drawn as F_S weighs them. */
 pb_spread pb_affine_average(const pb_subject *subject, const pb_objective *F_S,
                             const pb_schedule *schedule, size_t T);
-
-/* E H(w) for a quadratic H. */
-pb_interval pb_expected_objective(pb_minimiser *H, pb_spread w);
 
 #endif

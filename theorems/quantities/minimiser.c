@@ -10,16 +10,6 @@ enum {
     MAX_SPECTRUM = 64
 };
 
-pb_objective pb_population_objective(const pb_model *model, const pb_population *population)
-{
-    return (pb_objective){*model, population->atoms, population->probability, .independent = true};
-}
-
-pb_objective pb_sample_objective(const pb_model *model, const pb_sample *S)
-{
-    return (pb_objective){.model = *model, .S = *S};
-}
-
 static bool is_smooth(const pb_objective *H)
 {
     return isfinite(H->model.g->curvature_bound(0));
@@ -74,14 +64,6 @@ pb_minimiser pb_minimiser_for(pb_lab *lab, const pb_objective *H, double kappa)
         .work = pb_vector(lab, pb_erm_room(H)),
         .mass = pb_vector(lab, H->S.n),
     };
-}
-
-void pb_minimiser_set_counts(pb_minimiser *minimiser, const size_t *counts)
-{
-    for (size_t i = 0; i < minimiser->H.S.n; i++)
-        minimiser->mass[i] = (double)counts[i];
-    minimiser->H.mass = minimiser->mass;
-    minimiser->H.independent = false;
 }
 
 typedef struct {
@@ -221,10 +203,4 @@ pb_interval pb_objective_near(pb_minimiser *minimiser, const double *w, double d
     const double change = distance > 0 ? G * distance : 0;
     return pb_between(value, fmax(0, value - change), value + change,
                       rounding_at(minimiser, w).value);
-}
-
-pb_interval pb_suboptimality(pb_interval x, pb_interval minimum)
-{
-    const pb_interval y = pb_minus(x, minimum);
-    return pb_between(fmax(y.value, 0), fmax(y.lo, 0), fmax(y.hi, 0), y.rounding);
 }

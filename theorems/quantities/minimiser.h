@@ -5,10 +5,6 @@
 #include "core/solver/erm.h"
 #include "theorems/quantities/constants.h"
 
-pb_objective pb_population_objective(const pb_model *model,
-                                     const pb_population *population);       /* F */
-pb_objective pb_sample_objective(const pb_model *model, const pb_sample *S); /* F_S */
-
 /* Room to solve one problem after another, as a trial does. Between solutions the caller may change
  * the rows, masses, lambda and centre of H, but not their number. */
 typedef struct {
@@ -30,9 +26,6 @@ typedef struct {
 
 pb_minimiser pb_minimiser_for(pb_lab *lab, const pb_objective *H, double kappa);
 
-/* Makes H the F_S of the sample that holds row i counts[i] times. */
-void pb_minimiser_set_counts(pb_minimiser *minimiser, const size_t *counts);
-
 /* Allocates and spends nothing. Without strong convexity, the lower end is 0. */
 pb_minimum pb_minimise(pb_minimiser *minimiser);
 
@@ -42,9 +35,6 @@ pb_minimum pb_minimum_of(pb_lab *lab, const pb_objective *H, double kappa);
 
 /* H at any point within `distance` of w. */
 pb_interval pb_objective_near(pb_minimiser *minimiser, const double *w, double distance);
-
-/* x - minimum, for an x that is a value of the same H, and so cannot be less. */
-pb_interval pb_suboptimality(pb_interval x, pb_interval minimum);
 
 /* Of one pass over the pairs, and of a typical solution, in rough nanoseconds. */
 double pb_pass_cost(const pb_objective *H);

@@ -43,9 +43,10 @@ static double term_by_term(double *gradient, const pb_objective *H, const double
             if (mass == 0)
                 continue;
             total += mass;
-            pb_sum_add(&risk, mass * pb_loss(&bare, w, &H->S.z[i], &H->S.z[j]));
             if (gradient)
                 pb_add_gradient(gradient, mass, &bare, w, &H->S.z[i], &H->S.z[j]);
+            else
+                pb_sum_add(&risk, mass * pb_loss(&bare, w, &H->S.z[i], &H->S.z[j]));
         }
     pb_scale(gradient, 1 / total, gradient ? dimension : 0);
     pb_axpy(gradient, H->model.sigma, w, gradient ? dimension : 0);
@@ -86,8 +87,8 @@ size_t pb_risk_room(const pb_objective *H)
 double pb_risk_cost(const pb_objective *H, bool with_gradient)
 {
     const double n = (double)H->S.n, step = pb_step_cost(&H->model);
-    const double cost[] = {[BY_ROWS] = n * step * (1 + with_gradient),
-                           [BY_PAIRS] = n * n * step * (with_gradient ? 1.2 : 0.6),
+    const double cost[] = {[BY_ROWS] = n * step,
+                           [BY_PAIRS] = n * n * step * (with_gradient ? 1 : 0.6),
                            [BY_ONE_PASS] = pb_pass_cost(H),
                            [BY_SORTING] = n * (2 * step + 40 * log2(n))};
     return 20 + cost[route_for(H, with_gradient)];

@@ -5,8 +5,6 @@
 #include "core/numeric/vector.h"
 #include "theorems/instances/cos.h"
 
-#define BEYOND_REACH 1e100
-
 /* Bounds |grad f - sigma w| on |w| <= R, by the Lipschitz constant on R^d if there is one. */
 static double pull(const pb_model *model, double kappa, double R)
 {
@@ -25,7 +23,7 @@ static double reach(const pb_model *model, const pb_constants *k, double eta, do
     /* A short step of COS ends between w and u. */
     if (pb_is_cos(model) && eta <= 1 && R <= PB_COS_A)
         next = fmin(next, PB_COS_A);
-    return next < BEYOND_REACH ? next : BEYOND_REACH;
+    return next < PB_BEYOND_REACH ? next : PB_BEYOND_REACH;
 }
 
 pb_run_bounds pb_run_bounds_of(pb_lab *lab, const pb_sgd *sgd, double kappa)
@@ -39,7 +37,7 @@ pb_run_bounds pb_run_bounds_of(pb_lab *lab, const pb_sgd *sgd, double kappa)
     pb_sum sum_eta = {0}, sum_eta2 = {0}, sum_eta_R = {0};
     double R = 0;
     for (size_t j = 1; j <= sgd->updates; j++) {
-        const double eta = fmin(pb_step_size(&sgd->schedule, j), BEYOND_REACH);
+        const double eta = fmin(pb_step_size(&sgd->schedule, j), PB_BEYOND_REACH);
         pb_sum_add(&sum_eta, eta);
         pb_sum_add(&sum_eta2, eta * eta);
         pb_sum_add(&sum_eta_R, eta * R);

@@ -7,6 +7,8 @@
 
 #include "theorems/quantities/constants.h"
 
+#define PB_BEYOND_REACH 1e100 /* a step or a radius stops here, and then bounds nothing */
+
 /* clang-format off */
 #define PB_RUN_QUANTITIES \
     PB_CONSTANTS, \
@@ -15,9 +17,6 @@
     {"B_run", "a bound on f wherever a run can go"}, \
     {"sum_eta", "the sum of the step sizes"}, \
     {"sum_eta2", "the sum of the squared step sizes"}
-
-#define PB_FINITE_RUN \
-    {"a run within double precision", "max(R_run, G_run) < 1e50 && abs(log10(sum_eta)) < 50"}
 /* clang-format on */
 
 typedef struct {

@@ -219,15 +219,17 @@ static bool is_symmetric(const pb_compiler *c, const role *of, const pb_instruct
     /* clang-format on */
 }
 
-/* A sample that only risks and minimisers see need not be written out, whatever its size. Coupled
- * samples share their draws row by row, and so must be. */
-static bool is_seen_only_by_risks(const pb_code *code, const pb_instruction *sample)
+/* A sample that only risks, minimisers and `train` see needs no order. Coupled samples share their
+ * draws row by row, and so need one. */
+static bool needs_no_order(const pb_code *code, const pb_instruction *sample)
 {
     for (const pb_instruction *at = code->at; at < code->at + code->count; at++) {
         bool touches = at != sample && at->to == sample->to;
+        const bool as_a_whole = at->code >= PB_DO_RISK ||
+                                (at->code == PB_DO_TRAIN && !(at->target >> PB_RUN_PAIRS & 1U));
         for (size_t k = 0; k < PB_INPUTS; k++)
-            touches = touches || (at->in[k] == sample->to &&
-                                  (at->code < PB_DO_RISK || pb_letter_of(at, k) == 'r'));
+            touches =
+                touches || (at->in[k] == sample->to && (!as_a_whole || pb_letter_of(at, k) == 'r'));
         if (touches || at->code == PB_DO_MARK)
             return false;
     }
@@ -240,8 +242,10 @@ void pb_find_unordered_samples(pb_compiler *c)
     size_t samples = 0;
     for (pb_instruction *at = c->code.at; at < c->code.at + c->code.count; at++)
         if (at->code == PB_DO_SAMPLE) {
-            c->program->facts[at->to].counted = is_seen_only_by_risks(&c->code, at);
+            c->program->facts[at->to].counted = needs_no_order(&c->code, at);
             sample = at, samples++;
+        } else if (at->code == PB_DO_TRAIN) {
+            c->program->facts[at->in[0]].trained = true;
         }
     if (samples != 1 || sample->guard)
         return;

@@ -150,7 +150,7 @@ static const struct {
 } results_of_a_run[PB_RUN_RESULTS] = {
     {"last", {PB_OF_VECTORS, 0}}, {"previous", {PB_OF_VECTORS, 0}}, {"average", {PB_OF_VECTORS, 0}},
     {"index_average", {PB_OF_VECTORS, 0}}, {"iterates", {PB_OF_VECTORS, 1}},
-    {"pairs", {PB_OF_NUMBERS, 2}}, {"losses", {PB_OF_NUMBERS, 1}}};
+    {"gradients", {PB_OF_VECTORS, 1}}, {"pairs", {PB_OF_NUMBERS, 2}}, {"losses", {PB_OF_NUMBERS, 1}}};
 /* clang-format on */
 
 static pb_value train(pb_compiler *c, const pb_syntax *call)

@@ -118,6 +118,9 @@ static void read_option(pb_compiler *c, pb_field *field, const pb_syntax *option
         field->domain = PB_POSITIVE, field->from = 0.01;
     else if (field->type == PB_VECTOR && strcmp(name, "length") == 0)
         field->least = field->most = (size_t)within(c, value, 1, 4096), field->large = 0;
+    else if (field->name == c->program->ridge && strcmp(name, "positive") == 0 &&
+             within(c, value, 1, 1) == 1)
+        field->domain = PB_POSITIVE, field->optional = false;
     else if (pb_is_points(field) && strcmp(name, "data") == 0)
         c->text->measure.takes_no_data = within(c, value, 0, 1) == 0;
     else if (loss && strcmp(name, "losses") == 0)

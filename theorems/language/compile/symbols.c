@@ -134,7 +134,7 @@ static void bind_the_others(pb_compiler *c, pb_observation *o, snapshot named, b
         const pb_register from = v->value.largest ? v->value.largest : v->value.at;
         const pb_register_facts *facts = &c->program->facts[from];
         const bool known = pb_is_symbol(c, v->name),
-                   builtin = from == c->e || from == c->pi || from == c->inf;
+                   builtin = !v->meaning && (from == c->e || from == c->pi || from == c->inf);
         if (!pb_has_type(c, (pb_value){.at = from}, pb_a_number) || *v->name == '_' ||
             (facts->in_body && !in_body) || (facts->random && o->kind != PB_SEE_PATH) ||
             pb_is_summary_symbol(c, v->name) || (!known && (builtin || is_full(c->symbols))))

@@ -311,6 +311,8 @@ static void train(pb_machine *m, const pb_instruction *at)
         note_step(m, at, t, pair);
         arb_srcptr gradient = loss_at(m, at, pb_number_at(m, &result[PB_RUN_LOSSES], t), w,
                                       (const pb_point *[]){&S.z[pair.i], &S.z[pair.j]});
+        if (at->target >> PB_RUN_GRADIENTS & 1U)
+            pb_copy_list(m, at, (pb_list *)result[PB_RUN_GRADIENTS].item + t, m->list, 1);
         arb_add(x + TOTAL, x + TOTAL, eta, m->bits);
         for (slong k = 0; k < length; k++) {
             arb_addmul(by_step + k, w + k, eta, m->bits);

@@ -6,6 +6,7 @@
 #include "theorems/language/run/machine.h"
 #include "theorems/language/run/natives.h"
 #include "theorems/losses.h"
+#include "theorems/quantities/sample_order.h"
 
 #define ROUGHLY 1e-13 /* the relative error of a native function */
 
@@ -88,6 +89,22 @@ const pb_example_set *pb_population_in(const pb_machine *m, pb_register r)
     return &m->examples->set[(size_t)m->kind->middle(pb_number_in(m, r))];
 }
 
+bool pb_is_counted(const pb_machine *m, pb_register r)
+{
+    const pb_register_facts *facts = &m->program->facts[r];
+    return facts->counted && (!facts->trained || pb_ignores_order(m->subject));
+}
+
+static size_t size_of_sample(const pb_machine *m, pb_register r)
+{
+    size_t size = 0;
+    if (!pb_is_counted(m, r))
+        return m->list[r].length;
+    for (size_t k = 0; k < m->list[r].length; k++)
+        size += (size_t)m->kind->middle(pb_number_at(m, &m->list[r], k));
+    return size;
+}
+
 /* A sample that is a key is gathered once. */
 pb_sample pb_sample_in(pb_machine *m, const pb_instruction *at, pb_register r)
 {
@@ -95,13 +112,16 @@ pb_sample pb_sample_in(pb_machine *m, const pb_instruction *at, pb_register r)
     bool ready = m->rows[r].length > 0;
     for (size_t k = 0; ready && m->program->key[k] != r; k++)
         ready = k + 1 < PB_MAX_FIELDS;
+    const size_t n = size_of_sample(m, r);
     if (!ready) {
-        pb_work(m, at, 1.5 * (double)S->length);
-        pb_point *z = pb_plain_room(m, at, &m->rows[r], S->length, sizeof *z);
+        const bool counted = pb_is_counted(m, r);
+        pb_work(m, at, 1.5 * (double)n);
+        pb_point *z = pb_plain_room(m, at, &m->rows[r], n, sizeof *z);
         for (size_t i = 0; i < S->length; i++)
-            z[i] = m->examples->points.z[point_at(m, S, i)];
+            for (size_t copies = counted ? point_at(m, S, i) : 1; copies > 0; copies--)
+                *z++ = m->examples->points.z[counted ? i : point_at(m, S, i)];
     }
-    return (pb_sample){m->rows[r].item, S->length, m->examples->model.d};
+    return (pb_sample){m->rows[r].item, n, m->examples->model.d};
 }
 
 /* Writes the mass that a sample, or the population D, has on each point. Returns its rows. */
@@ -109,7 +129,7 @@ static size_t weigh(double *mass, pb_machine *m, const pb_instruction *at, pb_re
                     const pb_example_set *D)
 {
     const pb_sample *points = &m->examples->points;
-    const bool counted = m->program->facts[r].counted;
+    const bool counted = pb_is_counted(m, r);
     const size_t rows = D ? D->count : m->list[r].length;
     pb_work(m, at, 1.5 * (double)(rows + points->n));
     memset(mass, 0, points->n * sizeof *mass);
@@ -135,19 +155,9 @@ static pb_objective gathered(pb_machine *m, const pb_instruction *at, pb_registe
             z[n] = points->z[a];
             mass[n++] = mass[a];
         }
-    const bool plain = n == rows && !m->program->facts[r].counted && !(D && D->probability);
+    const bool plain = n == rows && !pb_is_counted(m, r) && !(D && D->probability);
     return (pb_objective){
         m->examples->model, {z, n, points->d}, plain ? NULL : mass, .independent = D};
-}
-
-static size_t size_of_sample(const pb_machine *m, pb_register r)
-{
-    size_t size = 0;
-    if (!m->program->facts[r].counted)
-        return m->list[r].length;
-    for (size_t k = 0; k < m->list[r].length; k++)
-        size += (size_t)m->kind->middle(pb_number_at(m, &m->list[r], k));
-    return size;
 }
 
 pb_objective pb_objective_in(pb_machine *m, const pb_instruction *at, pb_register r)
@@ -161,7 +171,7 @@ pb_objective pb_objective_in(pb_machine *m, const pb_instruction *at, pb_registe
                rows ? "one example" : "two examples");
     /* The order of the rows matters to a solver that draws them, and may to a faulty minimiser. */
     const bool in_order = (ex->points.n >= MANY_POINTS && m->list[r].length <= 2 * ex->points.n &&
-                           !m->program->facts[r].counted) ||
+                           !pb_is_counted(m, r)) ||
                           at->code == PB_DO_NATIVE_DRAW ||
                           (at->code == PB_DO_ARGMIN && m->subject != &pb_core_subject &&
                            !m->program->facts[r].random);
@@ -175,7 +185,7 @@ size_t pb_steps_of_run(pb_machine *m, const pb_instruction *at)
 {
     const size_t T = pb_count_in(m, at, at->in[1]);
     const bool listed = pb_levels(m->program->facts[at->in[2]].type) > 0;
-    if (m->list[at->in[0]].length < 2)
+    if (size_of_sample(m, at->in[0]) < 2)
         pb_end(m, at, PB_OUTSIDE, "the sample needs at least two examples");
     if (listed && m->list[at->in[2]].length < T)
         pb_end(m, at, PB_BROKE, "there are %zu step sizes for a run of %zu steps",
@@ -250,8 +260,9 @@ static void call_native(pb_machine *m, const pb_instruction *at, void (*function
     pb_work(m, at, 50 + call.work);
     if (call.inapplicable)
         pb_end(m, at, PB_OUTSIDE, "%s", call.inapplicable);
-    if (!isfinite(call.radius))
-        pb_end(m, at, PB_UNDECIDED, "the minimiser could not be certified");
+    if (call.undecided || !isfinite(call.radius))
+        pb_end(m, at, PB_UNDECIDED, "%s",
+               call.undecided ? call.undecided : "the minimiser could not be certified");
     m->inexact = m->inexact || call.radius > 0;
     if (m->program->facts[at->to].two_ended)
         m->kind->set(m, pb_number_in(m, at->to + 1), call.above, 0);

@@ -89,6 +89,13 @@ static void scale(pb_machine *m, const pb_instruction *at, pb_register v, double
     m->work += 2 + 2 * COST_OF_AN_ENTRY * (double)length;
 }
 
+static inline double dot(pb_machine *m, const pb_instruction *at)
+{
+    const pb_list *u = &m->list[at->in[0]];
+    m->work += 2 + COST_OF_AN_ENTRY * (double)u->length;
+    return pb_dot(u->item, of_length(m, at, at->in[1], u->length), u->length);
+}
+
 static double norm(pb_machine *m, pb_register v)
 {
     m->work += 5 + COST_OF_AN_ENTRY * (double)m->list[v].length;
@@ -194,6 +201,11 @@ static void watch(void *context, size_t t, const double *w, pb_pair pair)
     keep_item(run, wanted(run, PB_RUN_ITERATES), t - 1, w, dimension);
     keep_item(run, wanted(run, PB_RUN_PAIRS), t - 1,
               (const double[]){(double)pair.i, (double)pair.j}, 2);
+    if (wanted(run, PB_RUN_GRADIENTS)) {
+        double *g = scratch(run->m, run->at, dimension);
+        pb_subject_loss(&pb_core_subject, g, &sgd->model, w, &sgd->S.z[pair.i], &sgd->S.z[pair.j]);
+        keep_item(run, wanted(run, PB_RUN_GRADIENTS), t - 1, g, dimension);
+    }
     if (wanted(run, PB_RUN_LOSSES))
         ((double *)wanted(run, PB_RUN_LOSSES)->item)[t - 1] =
             pb_loss(&sgd->model, w, &sgd->S.z[pair.i], &sgd->S.z[pair.j]);
@@ -304,10 +316,7 @@ static void run(pb_machine *m, const pb_code *code)
         case PB_DO_RISK:
         case PB_DO_RISK_GRADIENT: x[at->to] = risk(m, at); continue;
         case PB_DO_TRAIN:         train(m, at); continue;
-        case PB_DO_DOT:
-            x[at->to] = pb_dot(list[a].item, of_length(m, at, b, list[a].length), list[a].length);
-            m->work += 2 + COST_OF_AN_ENTRY * (double)list[a].length;
-            continue;
+        case PB_DO_DOT:           x[at->to] = dot(m, at); continue;
         case PB_DO_GET:
             if (!is_index(x[b], list[a].length))
                 break;

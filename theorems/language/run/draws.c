@@ -177,7 +177,7 @@ void pb_step_on_draws(pb_machine *m, const pb_instruction *at)
         break;
     }
     case PB_DO_SAMPLE:
-        (m->program->facts[at->to].counted ? draw_counted_sample : draw_sample)(m, at);
+        (pb_is_counted(m, at->to) ? draw_counted_sample : draw_sample)(m, at);
         break;
     case PB_DO_NATIVE_DRAW:
         pb_step_on_examples(m, at);

@@ -32,13 +32,14 @@ static void gather_points(pb_examples *ex)
     ex->points = pb_distinct_rows(lab, &(pb_sample){z, total, ex->model.d}, point);
 }
 
-/* Bit k of a point's word says that key k holds it. */
+/* Bit k of a point's word says that key k holds it. Single examples count as one set. */
 static const uint32_t *keys_of_points(const pb_examples *ex)
 {
     uint32_t *keys = pb_allocate(ex->lab, ex->points.n, sizeof *keys);
     for (size_t k = 0; k < PB_MAX_FIELDS; k++)
         for (size_t i = 0; i < ex->set[k].count; i++)
-            keys[ex->set[k].point[i]] |= UINT32_C(1) << k;
+            keys[ex->set[k].point[i]] |=
+                UINT32_C(1) << (ex->lab->fields[k].type == PB_POINT ? PB_MAX_FIELDS : k);
     return keys;
 }
 

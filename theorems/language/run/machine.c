@@ -1,6 +1,7 @@
 /* Control, and the start and the end of a run. */
 #include "theorems/language/run/machine.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -157,6 +158,16 @@ static void observe(pb_machine *m, const pb_instruction *at)
         m->hear(m->context, seen, m->kind->middle(pb_number_in(m, at->in[0])) != 0);
 }
 
+/* Under directed rounding the same random bits could give another count, and so another path. */
+static void draw(pb_machine *m, const pb_instruction *at)
+{
+    if (m->shifted)
+        fesetround(FE_TONEAREST);
+    pb_step_on_draws(m, at);
+    if (m->shifted)
+        fesetround(FE_TOWARDZERO);
+}
+
 size_t pb_step(pb_machine *m, const pb_instruction *at, size_t next)
 {
     switch (at->code) {
@@ -178,7 +189,7 @@ size_t pb_step(pb_machine *m, const pb_instruction *at, size_t next)
         break;
     default:
         (at->code < PB_DO_MARK    ? pb_step_on_lists
-         : at->code < PB_DO_TRAIN ? pb_step_on_draws
+         : at->code < PB_DO_TRAIN ? draw
                                   : pb_step_on_examples)(m, at);
     }
     return next;

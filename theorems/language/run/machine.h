@@ -128,6 +128,7 @@ void pb_step_on_examples(pb_machine *m, const pb_instruction *at);
 void pb_load_keys(pb_machine *m);
 const pb_point *pb_example_in(pb_machine *m, const pb_instruction *at, pb_register r);
 const pb_example_set *pb_population_in(const pb_machine *m, pb_register r);
+bool pb_is_counted(const pb_machine *m, pb_register r);
 pb_sample pb_sample_in(pb_machine *m, const pb_instruction *at, pb_register r);
 
 /* F_S or F, with repeated examples gathered. It is valid until the next. */

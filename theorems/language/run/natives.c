@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/instances/cos.h"
+#include "theorems/quantities/affine_sgd.h"
 #include "theorems/quantities/gradients.h"
 #include "theorems/quantities/kept.h"
 #include "theorems/quantities/run_bounds.h"
@@ -86,20 +88,37 @@ static void strong_convexity(pb_native_call *call)
     give(call, &(double){ex->model.sigma + minimiser_for(ex, &call->argument[0].H)->curvature}, 1);
 }
 
-static void stage(pb_native_call *call)
+/* On the sample and the gamma of the call; NULL if it is not to run. */
+static const pb_localizer *localizer_for(pb_native_call *call)
 {
     pb_examples *ex = call->examples;
     const pb_sample *S = &call->argument[0].H.S;
     call->work = pb_localizer_cost(&ex->model, S->n);
-    if (S->n < 2 || call->argument[2].length != ex->dimension)
-        call->inapplicable = "a stage needs two examples, and a centre as long as w";
     if (call->inapplicable || call->work > call->most_work)
-        return;
+        return NULL;
     ex->localizer = ex->localizer ? ex->localizer : pb_localizer_for(ex->lab, &ex->model, S);
     ex->localizer->run.S = *S;
     ex->localizer->run.gamma = call->argument[1].number;
-    give(call, call->argument[2].list, ex->dimension);
-    pb_stage_run(call->result, &ex->localizer->run, call->source, ex->localizer->work);
+    call->length = ex->dimension;
+    return ex->localizer;
+}
+
+static void stage(pb_native_call *call)
+{
+    if (call->argument[0].H.S.n < 2 || call->argument[2].length != call->examples->dimension)
+        call->inapplicable = "a stage needs two examples, and a centre as long as w";
+    const pb_localizer *A = localizer_for(call);
+    if (!A)
+        return;
+    pb_copy(call->result, call->argument[2].list, call->length);
+    pb_stage_run(call->result, &A->run, call->source, A->work);
+}
+
+static void localize(pb_native_call *call)
+{
+    const pb_localizer *A = localizer_for(call);
+    if (A)
+        pb_localization_run(call->result, &A->run, call->source, A->work);
 }
 
 static void buffer(pb_native_call *call)
@@ -157,7 +176,7 @@ static void free_weights(pb_native_call *call)
     give(call, &(double){pb_free_weights(&call->examples->model)}, 1);
 }
 
-/* Its result is some vector, and so needs no certificate. */
+/* Its result is some vector, and so needs no certificate. A few passes do only with a ridge. */
 static void rough_argmin(pb_native_call *call)
 {
     enum {
@@ -172,7 +191,39 @@ static void rough_argmin(pb_native_call *call)
         return;
     pb_minimiser minimiser = *minimiser_for(call->examples, &H);
     minimiser.limits.passes = PASSES;
-    give(call, pb_minimise(&minimiser).w, call->examples->dimension);
+    const pb_minimum found = H.lambda > 0 ? pb_minimise(&minimiser)
+                                          : pb_minimum_of(call->examples->lab, &H, minimiser.kappa);
+    give(call, found.w, call->examples->dimension);
+}
+
+static pb_interval least_of_cos(pb_minimiser *risk)
+{
+    return pb_cos_minimum(pb_objective_near(risk, &(double){0}, 0),
+                          pb_objective_near(risk, &(double){M_PI_2}, 0));
+}
+
+/* A gap that is not small against the loss at 0 leaves the case undecided. */
+static void least_risk(pb_native_call *call)
+{
+    pb_examples *ex = call->examples;
+    const pb_objective *H = &call->argument[0].H;
+    if (!ex->model.g->convex && !pb_is_cos(&ex->model)) {
+        call->inapplicable = "least_risk needs a convex loss, or the test problem COS";
+        return;
+    }
+    const pb_interval least = pb_is_cos(&ex->model)
+                                  ? least_of_cos(minimiser_for(ex, H))
+                                  : pb_minimum_of(ex->lab, H, ex->constants.kappa).value;
+    give(call, &least.value, 1);
+    call->radius = least.value - least.lo;
+    if (!(call->radius <= 1e-6 * ex->constants.b))
+        call->undecided = "the least risk could not be certified";
+}
+
+static void gradient_dominance(pb_native_call *call)
+{
+    const pb_model *model = &call->examples->model;
+    give(call, &(double){pb_is_cos(model) ? PB_COS_BETA : model->g->convex ? model->sigma : 0}, 1);
 }
 
 static void constants_within(pb_native_call *call)
@@ -182,17 +233,46 @@ static void constants_within(pb_native_call *call)
     give(call, (const double[]){k.G, k.L, k.B, k.b, k.b_prime, k.L_psi, k.b_psi}, 7);
 }
 
+static void G_without_ridge(pb_native_call *call)
+{
+    pb_model model = call->examples->model;
+    model.sigma = 0;
+    give(call, &(double){pb_problem_constants(&model, call->examples->constants.kappa, INFINITY).G},
+         1);
+}
+
+/* The run that a number of updates and its steps describe. */
+static pb_sgd run_of(const pb_native_call *call, const pb_native_argument *T)
+{
+    const pb_native_argument *eta = T + 1;
+    return (pb_sgd){call->examples->model,
+                    .schedule = {eta->list ? PB_STEPS_LISTED : PB_STEPS_CONSTANT,
+                                 eta->list ? 1 : eta->number, eta->list},
+                    (size_t)fmax(fmin(T->number, eta->list ? (double)eta->length : 1e15), 0)};
+}
+
+static void affine_average(pb_native_call *call)
+{
+    const pb_sgd sgd = run_of(call, &call->argument[1]);
+    pb_objective H = call->argument[0].H;
+    H.model.sigma += call->argument[3].number;
+    call->work = 4 * pb_pass_cost(&H) + 7 * (double)sgd.updates;
+    if (!pb_is_affine(&H.model))
+        call->inapplicable = "exact moments need a quadratic loss and a single weight";
+    if (call->inapplicable || call->work > call->most_work)
+        return;
+    const pb_spread w =
+        pb_affine_average(call->examples->lab->subject, &H, &sgd.schedule, sgd.updates + 1);
+    give(call, (const double[]){w.mean, sqrt(w.variance)}, 2);
+}
+
 static void run_bounds(pb_native_call *call)
 {
-    const pb_native_argument *eta = &call->argument[1];
-    const double T =
-        fmax(fmin(call->argument[0].number, eta->list ? (double)eta->length : 1e15), 0);
-    const pb_sgd sgd = {call->examples->model,
-                        .schedule = {eta->list ? PB_STEPS_LISTED : PB_STEPS_CONSTANT,
-                                     eta->list ? 1 : eta->number, eta->list},
-                        (size_t)T};
+    const pb_sgd sgd = run_of(call, call->argument);
     const pb_run_bounds run =
         pb_run_bounds_of(call->examples->lab, &sgd, call->examples->constants.kappa);
+    if (fmax(run.R, run.sum_eta) >= PB_BEYOND_REACH)
+        call->undecided = "the run may overflow: its steps or its iterates can pass 1e100";
     give(call, (const double[]){run.R, run.G, run.B, run.R_average, run.sum_eta, run.sum_eta2}, 6);
 }
 
@@ -200,6 +280,12 @@ static void run_bounds(pb_native_call *call)
 static const pb_native natives[] = {
     {"rough_argmin", "rough_argmin(S, lambda) or rough_argmin(D, lambda)", "Xn", {PB_OF_VECTORS},
      rough_argmin},
+    {"least_risk", "least_risk(S) or least_risk(D)", "X", {PB_OF_NUMBERS}, least_risk},
+    {"gradient_dominance", "gradient_dominance()", "", {PB_OF_NUMBERS}, gradient_dominance},
+    {"G_without_ridge", "G_without_ridge()", "", {PB_OF_NUMBERS}, G_without_ridge},
+    {"affine_average", "mean, deviation = affine_average(S, T, eta, lambda)", "Snhn",
+     {PB_OF_NUMBERS, 1}, affine_average, .uncertified = true},
+    {"localize", "localize(S, gamma)", "Sn", {PB_OF_VECTORS}, localize, .draws = true, .uncertified = true},
     {"constants_within", "G, L, B, b, b_prime, L_psi, b_psi = constants_within(kappa, R)", "nn",
      {PB_OF_NUMBERS, 1}, constants_within},
     {"run_bounds", "R_run, G_run, B_run, R_average, sum_eta, sum_eta2 = run_bounds(T, eta)", "nh",

@@ -31,7 +31,7 @@ typedef struct {
     double above;        /* of a number with two ends: from the result to the other */
     pb_interval minimum; /* of argmin */
     double work;         /* if it would be past the most, it may stop at once */
-    const char *inapplicable;
+    const char *inapplicable, *undecided; /* the cause, if the case is */
 } pb_native_call;
 
 typedef struct {
