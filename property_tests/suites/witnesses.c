@@ -3,6 +3,8 @@
 #include "property_tests/run/witness.h"
 #include "property_tests/suites/support.h"
 #include "theorems/instances/faulty_sgd.h"
+#include "theorems/instances/small.h"
+#include "theorems/measure/one_pair.h"
 #include "theorems/registry.h"
 
 SUITE(witnesses);
@@ -65,10 +67,9 @@ Test(witnesses, a_sampled_violation_replays_on_its_own_draws)
                    "\"draws\" is damaged");
 }
 
-/* The squared loss attains lei.b1, so any excess that the code shows there is the code's own. */
-static pb_verdict verdict_on_appeal(double factor)
+/* The squared loss attains Lemma B.1, so any excess that the code shows there is the code's own. */
+static pb_verdict verdict_in_arb(const pb_claim *claim, double factor)
 {
-    const pb_claim *claim = pb_claim_named("lei.b1");
     pb_subject subject = pb_doubled_gradient;
     pb_attempt attempt = {0};
     pb_question q;
@@ -87,8 +88,18 @@ static pb_verdict verdict_on_appeal(double factor)
 
 Test(witnesses, a_case_that_arb_clears_is_no_violation)
 {
-    cr_expect(verdict_on_appeal(1 + 1e-11) == PB_INCONCLUSIVE);
-    cr_expect(verdict_on_appeal(2) == PB_ERROR);
+    const pb_instance equality = {"", pb_unit_pair, .loss = "squared", .with = {{"w", -1}}};
+    const pb_claim in_c = {.id = "b1",
+                           .measure = &pb_measure_loss,
+                           .lines = {{.lhs = "grad^2", .rhs = "2*L*f"}},
+                           .instances = {&equality}};
+    cr_expect(verdict_in_arb(&in_c, 1 + 1e-11) == PB_INCONCLUSIVE);
+    cr_expect(verdict_in_arb(&in_c, 2) == PB_ERROR);
+
+    /* A text is read again in balls. Against code other than the core's, a large excess stands. */
+    const pb_claim *in_text = pb_claim_named("lei.b1");
+    cr_expect(verdict_in_arb(in_text, 1 + 1e-11) == PB_HOLDS);
+    cr_expect(verdict_in_arb(in_text, 2) == PB_VIOLATED);
 }
 
 static const char theorem_3[] = "{\"format\": 1, \"claim\": \"lei.thm3\", \"case\": {\"task\": "
