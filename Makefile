@@ -24,7 +24,7 @@ ARB = $(if $(wildcard /usr/include/flint/arb.h /usr/local/include/flint/arb.h),,
 # property_tests/cases/memory.c hears of every allocation that fails.
 PRIVATE_LIBS = -ljansson $(ARB) -lz -lbz2 -llzma
 LIBRARY_LIBS = $(PRIVATE_LIBS) -lgsl -lgslcblas -lm
-LIBS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -lpopt -ldl $(LIBRARY_LIBS)
+LIBS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -lpopt -lgmp -ldl $(LIBRARY_LIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))

@@ -1,5 +1,7 @@
 #include "property_tests/cases/memory.h"
 
+#include <flint/flint.h>
+#include <gmp.h>
 #include <jansson.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -16,14 +18,34 @@ void *pb_require_memory(void *memory)
     return memory;
 }
 
+/* ---- the allocations of jansson, FLINT and GMP ---- */
+
 static void *allocate(size_t size)
 {
     return pb_require_memory(malloc(size));
 }
 
-void pb_require_json_memory(void)
+static void *allocate_zeros(size_t count, size_t size)
+{
+    return pb_require_memory(calloc(count, size));
+}
+
+static void *resize(void *memory, size_t size)
+{
+    return pb_require_memory(realloc(memory, size));
+}
+
+static void *resize_for_gmp(void *memory, size_t old_size, size_t size)
+{
+    (void)old_size;
+    return resize(memory, size);
+}
+
+void pb_require_memory_in_libraries(void)
 {
     json_set_alloc_funcs(allocate, free);
+    __flint_set_memory_functions(allocate, allocate_zeros, resize, free);
+    mp_set_memory_functions(allocate, resize_for_gmp, NULL); /* NULL keeps GMP's call of free */
 }
 
 /* ---- the linker's --wrap sends our allocations through these ---- */
@@ -71,7 +93,7 @@ static ssize_t append(void *cookie, const char *bytes, size_t size)
     pb_text *text = cookie;
     if (text->size + size >= text->room) {
         text->room = 2 * (text->size + size);
-        text->bytes = pb_require_memory(realloc(text->bytes, text->room));
+        text->bytes = resize(text->bytes, text->room);
     }
     memcpy(text->bytes + text->size, bytes, size);
     text->size += size;
@@ -81,6 +103,6 @@ static ssize_t append(void *cookie, const char *bytes, size_t size)
 
 FILE *pb_text_stream(pb_text *text)
 {
-    *text = (pb_text){pb_require_memory(calloc(1, 1)), .room = 1};
+    *text = (pb_text){allocate_zeros(1, 1), .room = 1};
     return pb_require_memory(fopencookie(text, "w", (cookie_io_functions_t){.write = append}));
 }

@@ -7,8 +7,9 @@
 
 void *pb_require_memory(void *memory) __attribute__((returns_nonnull));
 
-/* Holds every later allocation of jansson's to the same rule. */
-void pb_require_json_memory(void);
+/* Holds every later allocation of jansson, FLINT and GMP to the same rule. The last two would
+ * abort. */
+void pb_require_memory_in_libraries(void);
 
 /* Ends the process in the same way if any allocation of ours has failed so far. A search that lacks
  * the memory for a case goes on to the next, so ask this before a finding is believed. */

@@ -103,7 +103,7 @@ static pb_exit dispatch(int argc, const char **argv)
 int main(int argc, const char **argv)
 {
     gsl_set_error_handler_off();
-    pb_require_json_memory();
+    pb_require_memory_in_libraries();
     pb_guard_exit();
     signal(SIGXFSZ, SIG_IGN); /* a write past the limit then fails, and says so */
     if (argc < 2) {
