@@ -17,12 +17,16 @@ STRICT = $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only
 # In later versions of clang these two object to a constant of an enum beside a double, and to a
 # double as a truth value. gcc checks the conversions that lose something.
 CLANG_STRICT = $(STRICT) -Wno-enum-float-conversion -Wno-float-conversion
+# The analyzer leaves a function after this many states. Its own limit, 225000, takes five times as
+# long, most of it on further combinations of branches that it has already taken.
+ANALYZER_STATES ?= 20000
+ANALYZER = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STATES)
 
 $(BUILD)/lint/%.ok: %.c .clang-tidy | $(LISTS) packages
 	@mkdir -p $(@D)
 	@gcc $(STRICT) -MMD -MP -MT $@ -MF $(@:.ok=.d) $<
 	@clang $(CLANG_STRICT) $<
-	@clang-tidy --quiet $< -- $(LANGUAGE) > $@.log 2>&1 || { cat $@.log; false; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYZER) > $@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
 -include $(wildcard $(LINTED:.ok=.d))
