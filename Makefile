@@ -62,7 +62,7 @@ clean: ## remove what was built
 
 packages:
 	@$(TOOLS)/packages build $(if $(filter test coverage sanitize lint mutants,$(MAKECMDGOALS)),test) \
-	    $(filter coverage lint fuzz bench check-install,$(MAKECMDGOALS))
+	    $(filter coverage lint fuzz bench check-install check-pip,$(MAKECMDGOALS))
 
 $(BUILD)/%.o: %.c | $(LISTS) packages
 	@mkdir -p $(@D)

@@ -17,6 +17,7 @@ enum {
 
 const pb_flag pb_common_flags[] = {
     {"json", NULL, "print one JSON document on standard output"},
+    {"json-file", "FILE", "write that document to FILE, and print as usual"},
     {"seed", "N", "the seed of every random stream (1)"},
     {"threads", "N", "how many threads (all cores); results do not depend on it"},
     {"effort", "LEVEL", "quick, standard or thorough (standard)"},
@@ -226,8 +227,21 @@ size_t pb_flag_choice(const pb_arguments *args, const char *name, const char *co
     pb_refuse("%s", error.message);
 }
 
+static void save_json(const char *path, const json_t *document)
+{
+    FILE *file = fopen(path, "w");
+    if (file)
+        pb_json_write(file, document);
+    if (!file || fflush(file) != 0 || ferror(file) || fclose(file) != 0) {
+        pb_complain("cannot write %s: %s", path, strerror(errno));
+        leave_early(PB_EXIT_FAILED);
+    }
+}
+
 bool pb_print_json(const pb_arguments *args, const json_t *document)
 {
+    if (pb_flag_given(args, "json-file"))
+        save_json(pb_flag_text(args, "json-file", NULL), document);
     if (pb_flag_given(args, "json"))
         pb_json_write(stdout, document);
     return pb_flag_given(args, "json");

@@ -72,7 +72,7 @@ size_t pb_flag_choice(const pb_arguments *args, const char *name, const char *co
                       size_t otherwise);
 uint64_t pb_flag_seed(const pb_arguments *args);
 
-/* Prints the document if --json was given, and says whether it did. */
+/* Saves the document if --json-file was given. Prints it if --json was, and says whether it did. */
 bool pb_print_json(const pb_arguments *args, const json_t *document);
 
 #endif

@@ -195,7 +195,7 @@ static pb_exit train(const pb_arguments *args)
         if (!isfinite(t.w[k]))
             pb_training_overflowed(&t, "the run");
     pb_training_put_scores(&t);
-    if (pb_flag_given(args, "json"))
+    if (pb_flag_given(args, "json") || pb_flag_given(args, "json-file"))
         pb_json_put(t.document, "w", pb_json_numbers(t.w, pb_dimension(&t.model)));
     if (!pb_print_json(args, t.document))
         print_result(&t);

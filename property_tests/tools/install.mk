@@ -1,6 +1,6 @@
 # Installing, packing and extending. Included by the Makefile.
 
-.PHONY: install install-headers install-docs uninstall dist new-claim docs check-install
+.PHONY: install install-headers install-docs uninstall dist new-claim docs check-install check-pip
 
 ROOT = $(DESTDIR)$(PREFIX)
 HEADERS = $(filter-out theorems/pairbound.h,$(filter core/%.h theorems/%.h,$(shell $(CC) -I. -MM theorems/pairbound.h)))
@@ -43,7 +43,7 @@ dist: ## pack the sources as build/pairbound-VERSION.tar.gz
 	@mkdir -p $(BUILD)
 	@tar --create --gzip --sort=name --owner=0 --group=0 --exclude=__pycache__ \
 	    --transform 's,^,pairbound-$(VERSION)/,' --file $(BUILD)/pairbound-$(VERSION).tar.gz \
-	    Makefile README.md LICENSE .ci .clang-format .clang-tidy .flake8 \
+	    Makefile pyproject.toml README.md LICENSE .ci .clang-format .clang-tidy .flake8 \
 	    core theorems property_tests fixtures coverage docs
 	@echo $(BUILD)/pairbound-$(VERSION).tar.gz
 
@@ -55,3 +55,6 @@ docs: $(BUILD)/pairbound ## write the catalogue and the errata again from the cl
 
 check-install: packages ## install from a tarball and from a clone, and follow the tutorial
 	@$(TOOLS)/check-install
+
+check-pip: packages ## install the Python package from a git URL, and verify the claims through it
+	@$(TOOLS)/check-pip
