@@ -112,8 +112,9 @@ class Bench:
         text.write_text(twins.BY_HAND)
         twins.write_case(many, claim, x, y, TWIN_STEPS, runs + 1)
         twins.write_case(one, claim, x, y, TWIN_STEPS, 1)
-        above, below = (cpu(partial(subprocess.run, [self.command, "replay", "--claims", text, case],
-                                    capture_output=True, check=True)) for case in (many, one))
+        replay = [self.command, "replay", "--claims", text]
+        above, below = (cpu(partial(subprocess.run, [*replay, case], capture_output=True,
+                                    check=True)) for case in (many, one))
         return lambda: (above() - below()) / (runs * TWIN_STEPS)
 
     def twins(self) -> Iterator[Row]:
