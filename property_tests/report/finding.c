@@ -78,9 +78,9 @@ static json_t *controls_to_json(const pb_finding *f)
         const pb_line_outcome *line = &a->outcome.line[pb_leading_line(&a->outcome)];
         json_t *control = json_pack("{so ss ss}", "name", pb_json_text(a->name), "kind",
                                     pb_control_kind(planted++), "result",
-                                    a->skipped                          ? "skipped"
-                                    : a->outcome.verdict == PB_VIOLATED ? "caught"
-                                                                        : "missed");
+                                    a->skipped  ? "skipped"
+                                    : a->caught ? "caught"
+                                                : "missed");
         if (*a->outcome.reason && a->outcome.verdict != PB_VIOLATED)
             pb_json_put(control, "reason", pb_json_text(a->outcome.reason));
         else if (!a->skipped)

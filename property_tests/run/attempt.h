@@ -40,6 +40,7 @@ typedef struct {
     pb_budget budget; /* evaluating with this again gives the same outcome */
     pb_outcome outcome;
     bool skipped;       /* it needs more effort than the plan's */
+    bool caught;        /* of a control */
     bool unbiased;      /* the case was not chosen for the luck of these draws */
     bool shrunk;        /* it is a smaller case than the one that was found */
     pb_coverage probes; /* of a search */

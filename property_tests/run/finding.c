@@ -73,7 +73,7 @@ static void count(pb_finding *f, pb_attempt *a)
     if (a->origin == PB_FROM_CONTROL) {
         f->controls.skipped += a->skipped;
         f->controls.run += !a->skipped;
-        f->controls.caught += a->outcome.verdict == PB_VIOLATED;
+        f->controls.caught += a->caught;
         return;
     }
     f->skipped += a->skipped;

@@ -156,6 +156,19 @@ static void try_instance(pb_attempt *attempt, const pb_question *q, const pb_ins
                   attempt->origin == PB_FROM_CONTROL);
 }
 
+/* A lower bound is never violated. Its control is caught by falling short of it, which is to say
+ * that the line's denial holds. */
+static bool is_caught(const pb_outcome *outcome, const pb_question *q)
+{
+    bool caught = outcome->verdict == PB_VIOLATED;
+    for (size_t k = 0; k < outcome->lines; k++) {
+        const pb_line_outcome *line = &outcome->line[k];
+        caught = caught ||
+                 (q->line[k].exists && line->verdict == PB_INCONCLUSIVE && line->lhs < line->rhs);
+    }
+    return caught;
+}
+
 static void try_control(pb_attempt *attempt, const pb_claim *claim, const pb_control *control,
                         const pb_plan *plan)
 {
@@ -168,6 +181,7 @@ static void try_control(pb_attempt *attempt, const pb_claim *claim, const pb_con
     }
     try_instance(attempt, &changed, control->on, plan);
     pb_recheck_if_slight(attempt, &changed);
+    attempt->caught = is_caught(&attempt->outcome, &changed);
     pb_question_clear(&changed);
 }
 

@@ -162,3 +162,29 @@ Test(language_lemmas, a_buffer_needs_a_policy)
         shell("sed -i 's/choice(a, b)/policy/' a.claim; pairbound verify a.claim --effort quick"),
         0);
 }
+
+Test(language_lemmas, a_control_of_a_lower_bound_is_caught_by_falling_short)
+{
+    write_file("c.claim", "claim c:\n"
+                          "    given x: real\n"
+                          "    exists x^2 >= 3\n"
+                          "    instance two: case(x=2)\n"
+                          "    control \"too high\" on two: rhs=5\n"
+                          "    control \"still shown\" on two: rhs=3.5\n");
+    const ran r = shell("pairbound verify c.claim --effort quick --json");
+    expect_status(r, 1);
+    cr_expect_str_eq(text_at(r.json, "claims.0.controls.each.0.result"), "caught");
+    cr_expect_str_eq(text_at(r.json, "claims.0.controls.each.1.result"), "missed");
+}
+
+/* How far the minimiser may be off is computed in doubles. */
+Test(language_lemmas, a_witness_that_rests_on_a_minimiser_is_not_certified)
+{
+    write_file("c.claim", "claim c:\n"
+                          "    given loss: pointwise, S: sample\n"
+                          "    check norm(argmin(S, 1, zeros())) <= 0.01\n");
+    const json_t *claim =
+        at(shell("pairbound verify c.claim --effort quick --json").json, "claims.0");
+    cr_expect_str_eq(text_at(claim, "verdict"), "violated");
+    cr_expect(!json_is_true(at(claim, "counterexample.certified")));
+}

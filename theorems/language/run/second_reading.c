@@ -216,7 +216,8 @@ pb_trace pb_read_again(pb_second_reading *s, const pb_source *source)
     for (pb_seen *x = trace->item; s->past_an_edge && x < (pb_seen *)trace->item + trace->length;
          x++)
         x->error += x->value == floor(x->value) ? 0 : PB_ONLY_ROUNDING * fmax(1, fabs(x->value));
-    if (s->past_an_edge)
+    /* How far a minimiser may be off was computed in doubles. */
+    if (s->past_an_edge || s->fine.machine.inexact)
         engine->note(s->lab, PB_NOT_RIGOROUS);
     return (pb_trace){trace->item, trace->length};
 }
