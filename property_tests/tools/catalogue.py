@@ -21,8 +21,8 @@ names mean. A line that we added to a printed claim is named in its statement.
 | provenance | claims | means |
 |---|--:|---|
 | printed | {printed} | the paper states it, in a lemma or in a proof |
-| reconstructed | {reconstructed} | we rebuilt it from a proof or a summary, repaired it, or chose \
-one reading of it |
+| reconstructed | {reconstructed} | we rebuilt it from a proof, a summary or its usual wording, \
+repaired it, or chose one reading of it |
 | derived | {derived} | we worked it out. Its constants are not the authors' |
 """
 

@@ -67,3 +67,18 @@ void pb_fan(pb_case *c)
         }
     }
 }
+
+/* With a step above 4 n^2, the first step on any spoke puts all of them past the hinge's kink. The
+ * replaced row undoes that on S' alone, whose run then takes one step along each spoke it meets. */
+void pb_spokes(pb_case *c)
+{
+    const size_t n = (size_t)pb_case_number(c, "n");
+    for (size_t twin = 0; twin < 2; twin++) {
+        const pb_entry *S = pb_case_shape(c, twin ? "S2" : "S", n, n + 2);
+        for (size_t i = 0; S && i < n; i++) {
+            pb_entry_row(S, i)[i] = 1;
+            pb_entry_row(S, i)[0] = i > 0 ? 0.5 / (double)n : -(double)twin;
+            *pb_entry_label(S, i) = 1;
+        }
+    }
+}

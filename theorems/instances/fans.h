@@ -17,4 +17,8 @@ void pb_axes(pb_case *c);
 /* Neighbours of size n, on which the steps that miss the replaced row part the twin runs. */
 void pb_fan(pb_case *c);
 
+/* The samples "S" and "S2" of n positives in R^n. Row i >= 1 is the spoke e_i + e_0/(2n), and row 0
+ * is 0 in S and -e_0 in S2. */
+void pb_spokes(pb_case *c);
+
 #endif

@@ -24,6 +24,10 @@ static const pb_named_case cases[] = {
      "two ranking datasets of n points in 257 dimensions. After a step that draws the replaced "
      "point, one twin run walks along 256 orthogonal directions and the other stays",
      pb_fan},
+    {"SPOKES",
+     "two samples S and S2 of n positives, nearly orthogonal but for the first. After a step that "
+     "draws it, one twin run of pointwise SGD walks along the other rows, and its twin stays",
+     pb_spokes},
     {"LABELS",
      "a population for kernel learning: one x, with the label 1 with probability `prob`, and "
      "otherwise -1. At w = 0 every pair has a gradient of full length",
