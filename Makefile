@@ -38,7 +38,8 @@ ENGINE := $(call objects,$(ENGINE_SOURCES)) $(GENERATED)/fixtures.o
 # The installed library also has what theorems/trial.h needs, none of which exits or prints.
 INSTALLED_LIBRARY := $(LIBRARY) $(GENERATED)/fixtures.o $(call objects,$(filter-out %/memory.c,$(call sources, \
     $(addprefix property_tests/,cases certify engine library run report/finding.c report/record.c))))
-EMBEDDED.fixtures := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json)) property_tests/report/style.css
+EMBEDDED.fixtures := $(sort $(wildcard fixtures/data/* fixtures/golden/*.json property_tests/audit/*.claim)) \
+    property_tests/report/style.css
 EMBEDDED.scripts := theorems/language/prelude.claim $(sort $(filter-out theorems/language/%,$(shell find theorems -name '*.claim')))
 
 .PHONY: all verify test clean help packages FORCE

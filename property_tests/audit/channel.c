@@ -14,24 +14,21 @@
 #define GRACE 1.0 /* seconds, for a child to exit */
 
 static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-static volatile sig_atomic_t supervisor;
+static pid_t supervisor;
+static volatile sig_atomic_t interruption;
 static void (*handler_before[PB_LENGTH(fatal_signals)])(int);
-
-/* Returns once they are all gone. Safe in a handler. */
-static void kill_descendants(void)
-{
-    kill(supervisor, SIGTERM);
-    waitpid(supervisor, NULL, 0);
-}
 
 static void on_signal(int number)
 {
-    kill_descendants();
-    signal(number, SIG_DFL);
-    raise(number);
+    interruption = number;
 }
 
-pb_status pb_channel_open(pb_channel *channel, char *const *argv, double seconds, pb_error *error)
+int pb_interruption(void)
+{
+    return interruption;
+}
+
+pb_status pb_channel_open(pb_channel *channel, char *const *argv, pb_error *error)
 {
     int pipes[PB_PIPES][2], cause = 0;
     for (size_t k = 0; k < PB_PIPES; k++)
@@ -46,9 +43,9 @@ pb_status pb_channel_open(pb_channel *channel, char *const *argv, double seconds
         if (handler_before[k] == SIG_IGN)
             signal(fatal_signals[k], SIG_IGN); /* as under nohup */
     }
-    *channel = (pb_channel){pipes[PB_INPUT_PIPE][1],  pipes[PB_OUTPUT_PIPE][0],
-                            pipes[PB_ERRORS_PIPE][0], pipes[PB_END_PIPE][0],
-                            .seconds = seconds,       .reply = malloc(PB_MAX_REPLY_BYTES + 1)};
+    *channel =
+        (pb_channel){pipes[PB_INPUT_PIPE][1], pipes[PB_OUTPUT_PIPE][0], pipes[PB_ERRORS_PIPE][0],
+                     pipes[PB_END_PIPE][0], .reply = calloc(PB_MAX_REPLY_BYTES + 1, 1)};
     fcntl(channel->ending, F_SETFL, O_NONBLOCK);
     fcntl(channel->to, F_SETFL, O_NONBLOCK);
     fcntl(channel->errors, F_SETFL, O_NONBLOCK);
@@ -136,7 +133,8 @@ pb_status pb_channel_ask(pb_channel *channel, const char *request, pb_error *err
 {
     const double until = omp_get_wtime() + channel->seconds;
     exchange x = {request, .left = strlen(request)};
-    while (!x.complete && !x.ended && x.received < PB_MAX_REPLY_BYTES && omp_get_wtime() < until)
+    while (!x.complete && !x.ended && !interruption && x.received < PB_MAX_REPLY_BYTES &&
+           omp_get_wtime() < until)
         move_bytes(channel, &x, 100);
     channel->reply[x.received] = 0;
     if (x.complete) {
@@ -151,16 +149,17 @@ pb_status pb_channel_ask(pb_channel *channel, const char *request, pb_error *err
         return pb_fail(error, PB_FAILED,
                        "the subject's reply is a line longer than the limit of 16 MiB");
     return pb_fail(error, PB_FAILED,
-                   "the subject gave no reply within the time limit of %g s (--timeout). Does it "
+                   "the subject gave no reply within the time limit of %g s (%s). Does it "
                    "end each reply with a newline, and flush it?",
-                   channel->seconds);
+                   channel->seconds, channel->flag);
 }
 
 void pb_channel_close(pb_channel *channel, bool patient)
 {
     close(channel->to);
     wait_for_exit(channel, patient ? GRACE : 0);
-    kill_descendants();
+    kill(supervisor, SIGTERM);
+    waitpid(supervisor, NULL, 0); /* which ends once they are all gone */
     for (size_t k = 0; k < PB_LENGTH(fatal_signals); k++)
         signal(fatal_signals[k], handler_before[k]);
     close(channel->from);

@@ -14,14 +14,19 @@ typedef struct {
     int to, from, errors; /* its standard input, output and error */
     int ending;           /* where `end` arrives */
     siginfo_t end;        /* zero until it has ended */
-    double seconds;       /* allowed for each reply */
+    double seconds;       /* allowed for the next reply */
+    const char *flag;     /* that sets this limit */
     char *reply;
     char last_words[600]; /* the end of its standard error */
 } pb_channel;
 
 /* Runs argv, with no shell, in a process group of its own. Whatever ends this process ends the
  * child too, and all that it has started. */
-pb_status pb_channel_open(pb_channel *channel, char *const *argv, double seconds, pb_error *error);
+pb_status pb_channel_open(pb_channel *channel, char *const *argv, pb_error *error);
+
+/* While a channel is open, a signal to end this process only ends the wait for a reply, so
+ * that what was found can be saved. This is that signal, or 0. */
+int pb_interruption(void);
 
 /* Leaves the line in channel->reply, without its end. */
 pb_status pb_channel_ask(pb_channel *channel, const char *request, pb_error *error);

@@ -1,155 +1,170 @@
-/* The outside code as a subject of the project's own claims. */
+/* Claims on the outside code: the project's own about a loss, and the user's that call `train`. */
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-#include "core/numeric/vector.h"
-#include "property_tests/audit/audit.h"
+#include "property_tests/audit/outside.h"
 #include "property_tests/cases/edit.h"
 #include "property_tests/cases/generate.h"
-#include "property_tests/cases/memory.h"
 #include "property_tests/run/shrink.h"
+#include "property_tests/run/witness.h"
 #include "theorems/registry.h"
-
-#define LEVEL (PB_FALSE_ALARM / 2 / 4) /* of each of the four claims */
 
 enum {
     POINTWISE_CASES = 60,
-    SAMPLED_CASES = 8,
-    RUNS = 100
+    SAMPLED_CASES = 40,
+    RUNS = 50,
+    TRIES_A_CASE = 8,
+    MOST_REQUESTS = 30000 /* after which no case is begun */
 };
 
 typedef struct {
-    pb_subject subject; /* first, so that its address is the adapter's */
-    pb_audit *a;
-} adapter;
+    pb_outside outside;
+    pb_question q;
+    pb_attempt attempt;
+    size_t cases, tried;
+    pb_error why; /* the latest case was not tried */
+} trial;
 
-static double remote_loss(const pb_subject *subject, double *gradient, const pb_model *model,
-                          const double *w, const pb_point *z, const pb_point *z2)
+/* Features become multiples of 1/64 of at most 4, so that single precision holds them and their
+ * differences, and their rounding is that of the differences. */
+static void suit_numbers(const pb_audit *a, pb_case *c, const pb_field *fields)
 {
-    const size_t dimension = pb_dimension(model);
-    double *reply = pb_require_memory(calloc(1 + dimension, sizeof *reply)), value = NAN;
-    if (pb_ask_loss(((const adapter *)subject)->a, reply, model, w, (const pb_point[]){*z, *z2})) {
-        value = reply[0];
-        pb_copy(gradient, reply + 1, dimension);
-    }
-    free(reply);
-    return value;
-}
-
-static void step_by_loss(const pb_subject *subject, double *w, const pb_sgd *sgd, double *gradient)
-{
-    const size_t dimension = pb_dimension(&sgd->model);
-    pb_copy(w, sgd->start, dimension);
-    remote_loss(subject, gradient, &sgd->model, w, &sgd->S.z[sgd->pairs->i],
-                &sgd->S.z[sgd->pairs->j]);
-    pb_axpy(w, -sgd->schedule.eta, gradient, dimension);
-}
-
-/* A subject that gives no average is asked for the iterate w_J, with J drawn in proportion to the
- * steps. The bound on the average is proved for that, and carried over by Jensen's inequality. */
-static size_t steps_before_a_random_iterate(const pb_sgd *sgd, pb_source *source)
-{
-    double total = 0;
-    size_t chosen = 0;
-    for (size_t t = 1; t <= sgd->updates; t++) {
-        total += pb_step_size(&sgd->schedule, t);
-        chosen = pb_coin(source, pb_step_size(&sgd->schedule, t) / total) ? t - 1 : chosen;
-    }
-    return chosen;
-}
-
-/* A run from a given start on a given pair is made from `loss`, and any other is asked of `train`.
- * Twin runs rewind the source, and so get the same seed. */
-static void remote_train(const pb_subject *subject, const pb_iterates *out, const pb_sgd *sgd,
-                         pb_source *source)
-{
-    pb_audit *a = ((const adapter *)subject)->a;
-    const size_t dimension = pb_dimension(&sgd->model);
-    double *reply = pb_require_memory(calloc(2 * dimension, sizeof *reply));
-    if (sgd->pairs) {
-        step_by_loss(subject, out->last, sgd, reply);
-    } else {
-        pb_sgd asked = *sgd;
-        if (out->step_average && !a->gives_average)
-            asked.updates = steps_before_a_random_iterate(sgd, source);
-        if (asked.updates > 0)
-            pb_ask_train(a, reply, &asked, pb_draw_seed(source));
-        pb_copy(out->last, reply, dimension);
-        if (out->step_average)
-            pb_copy(out->step_average, reply + (a->gives_average ? dimension : 0), dimension);
-    }
-    free(reply);
-}
-
-/* The protocol has no ridge. Features become multiples of 1/64 of at most 4, so that single
- * precision holds them and their differences, and their rounding is that of the differences. */
-static void draw_case(pb_case *c, const pb_claim *claim, const pb_model *problem, pb_source *source)
-{
-    const pb_field *fields = claim->measure->fields;
     pb_knob knob[PB_MAX_KNOBS];
-    pb_generate(c, &(pb_recipe){fields, problem->task->name, .loss = problem->g->name}, source);
-    pb_case_remove(c, "sigma");
     for (size_t k = 0, knobs = pb_find_knobs(knob, c, fields); k < knobs; k++)
         if (knob[k].role == PB_KNOB_COORDINATE)
             pb_turn(&knob[k], fmin(fmax(round(64 * *knob[k].at) / 64, -4), 4));
         else if (knob[k].field->type == PB_WEIGHTS)
             pb_turn(&knob[k], fmin(fmax(*knob[k].at, -2), 2));
-}
-
-static void accuse(pb_audit *a, pb_attempt *attempt, const pb_question *q)
-{
-    if (!attempt->outcome.sampled) {
-        pb_shrink(attempt, q, 2e6);
-        pb_evaluate(&attempt->outcome, q, &attempt->c, &attempt->budget); /* to leave its request */
+    for (const pb_field *field = fields; field->name && pb_has_binary_labels(&a->declared);
+         field++) {
+        const pb_entry *points = pb_is_points(field) ? pb_case_find(c, field->name) : NULL;
+        for (size_t i = 0; points && i < points->rows; i++)
+            *pb_entry_label(points, i) = *pb_entry_label(points, i) > 0 ? 1 : -1;
     }
-    const size_t line = pb_leading_line(&attempt->outcome);
-    pb_accuse(a, "%s fails: %s is %.6g, above %s = %.6g", q->claim->title, q->line[line].line->lhs,
-              attempt->outcome.line[line].lhs, q->line[line].line->rhs,
-              attempt->outcome.line[line].rhs);
 }
 
-static void try_cases(pb_audit *a, const pb_question *q)
+/* Steps are drawn to suit the features, so they are drawn again. Long runs on a loss whose gradient
+ * has no bound may overflow. */
+static void draw_case(pb_audit *a, trial *t, size_t number)
 {
-    const size_t each = q->claim->kind == PB_POINTWISE ? POINTWISE_CASES : SAMPLED_CASES,
-                 cases = each > a->problems ? each : a->problems;
-    pb_attempt attempt = {0};
-    pb_error why = {"no case meets the hypotheses"};
-    size_t tried = 0;
-    for (size_t k = 0; k < 4 * cases && tried < cases && pb_is_open(a); k++) {
-        attempt.budget =
-            (pb_budget){pb_subkey(a->source.key, "draws", k), LEVEL / (double)cases, .trials = RUNS,
-                        .sampled = true, .coarseness = a->tolerance * 1e14};
-        draw_case(&attempt.c, q->claim, &a->problem[k % a->problems], &a->source);
-        if (pb_case_check(&attempt.c, q->claim->measure->fields, &why) != PB_OK)
-            continue;
-        pb_decide(&attempt.outcome, q, &attempt.c, &attempt.budget, false);
-        tried += attempt.outcome.verdict != PB_INAPPLICABLE;
-        if (attempt.outcome.verdict == PB_INAPPLICABLE)
-            pb_fail(&why, PB_OK, "%s", attempt.outcome.reason);
-        else if (attempt.outcome.verdict == PB_VIOLATED)
-            accuse(a, &attempt, q);
-        else if (attempt.outcome.verdict == PB_ERROR)
-            pb_accuse(a, "%s cannot be judged on this reply: %s", q->claim->title,
-                      attempt.outcome.reason);
+    const pb_model *problem = &a->problem[number % a->problems];
+    const pb_field *fields = t->q.claim->measure->fields;
+    const pb_recipe recipe = {fields, problem->task->name, problem->g->name,
+                              .large = number / a->problems % 4 == 3 &&
+                                       isfinite(problem->g->slope_bound(INFINITY))};
+    pb_generate(&t->attempt.c, &recipe, &a->source);
+    suit_numbers(a, &t->attempt.c, fields);
+    for (const pb_field *field = fields; field->name; field++)
+        if (field->kappa_power == -2 && pb_case_find(&t->attempt.c, field->name))
+            pb_draw_field(&t->attempt.c, &recipe, field, &a->source);
+}
+
+static bool is_listed(const pb_audit *a, const pb_model *model)
+{
+    for (size_t k = 0; k < a->problems; k++)
+        if (a->problem[k].task == model->task && a->problem[k].g == model->g)
+            return true;
+    return false;
+}
+
+/* Only a loss is asked for when a case shrinks, since a smaller sample may not suit the subject. */
+static void accuse(pb_audit *a, trial *t)
+{
+    pb_attempt *attempt = &t->attempt;
+    if (!attempt->outcome.sampled && !t->outside.subject.train) {
+        pb_shrink(attempt, &t->q, 2e6);
+        pb_evaluate(&attempt->outcome, &t->q, &attempt->c,
+                    &attempt->budget); /* to leave its request */
     }
-    if (tried == 0)
-        pb_pass_over(a, why.message);
-    pb_case_clear(&attempt.c);
+    pb_accuse_of_claim(a, attempt, &t->q);
 }
 
-void pb_audit_claim(pb_audit *a, const char *id, const char *line)
+/* A ridge of the claim's is the declared one where the claim trains, and otherwise none. */
+static void try_case(pb_audit *a, trial *t)
 {
-    const adapter outside = {{.loss = remote_loss, .train = remote_train}, a};
-    const pb_claim *claim = pb_claim_named(id);
-    pb_question q;
+    pb_attempt *attempt = &t->attempt;
+    const pb_field *fields = t->q.claim->measure->fields;
+    const char *ridge = t->q.text ? t->q.text->program.ridge : "sigma";
+    if (ridge)
+        pb_case_remove(&attempt->c, ridge);
+    if (ridge && t->outside.subject.train && a->declared.ridge > 0)
+        pb_case_set(&attempt->c, ridge, a->declared.ridge);
+    const pb_model model = pb_case_model(&attempt->c, fields);
+    if (pb_case_check(&attempt->c, fields, &t->why) != PB_OK || !is_listed(a, &model))
+        return;
+    attempt->budget = pb_budget_for(a, TRIES_A_CASE * t->cases + PB_MAX_INSTANCES, RUNS);
+    t->outside.unfit = NULL;
+    pb_decide(&attempt->outcome, &t->q, &attempt->c, &attempt->budget, false);
+    if (t->outside.subject.train && !t->outside.unable && !t->outside.unfit)
+        pb_recheck_if_slight(attempt, &t->q);
+    const pb_verdict verdict = attempt->outcome.verdict;
+    if (t->outside.unable)
+        pb_pass_over(a, "skipped", "%s", t->outside.unable);
+    else if (t->outside.unfit || verdict == PB_INAPPLICABLE)
+        pb_fail(&t->why, PB_OK, "%s",
+                t->outside.unfit ? t->outside.unfit : attempt->outcome.reason);
+    else if (verdict == PB_VIOLATED)
+        accuse(a, t);
+    else if (verdict == PB_ERROR)
+        pb_accuse(a, "%s cannot be judged on this reply: %s", t->q.claim->title,
+                  attempt->outcome.reason);
+    t->tried += !t->outside.unfit && verdict != PB_INAPPLICABLE;
+}
+
+static void try_cases(pb_audit *a, trial *t)
+{
+    const pb_claim *claim = t->q.claim;
+    const size_t last_request = a->requests + pb_at_effort(a, MOST_REQUESTS);
+    t->cases = pb_at_effort(a, claim->kind == PB_POINTWISE ? POINTWISE_CASES : SAMPLED_CASES) +
+               a->problems;
+    for (const pb_instance *const *instance = claim->instances;
+         *instance && t->outside.subject.train; instance++)
+        if (pb_is_open(a) && (*instance)->effort <= a->asked.effort &&
+            pb_instance_case(&t->attempt.c, *instance, claim->measure->fields, &t->why) == PB_OK)
+            try_case(a, t);
+    for (size_t k = 0; k < TRIES_A_CASE * t->cases && t->tried < t->cases && pb_is_open(a) &&
+                       a->requests < last_request;
+         k++) {
+        draw_case(a, t, k);
+        try_case(a, t);
+    }
+    if (t->tried == 0 && pb_is_open(a))
+        pb_pass_over(a, "inapplicable", "%s", t->why.message);
+    pb_json_put(a->check, "cases", pb_json_count(t->tried));
+    pb_case_clear(&t->attempt.c);
+}
+
+static bool calls_train(const pb_text_claim *text)
+{
+    for (size_t k = 0; k < text->program.body.count; k++)
+        if (text->program.body.at[k].code == PB_DO_TRAIN)
+            return text->program.loss == PB_PAIRWISE_LOSS;
+    return false;
+}
+
+void pb_check_claim(pb_audit *a)
+{
+    const pb_claim *const *own = a->asked.claims;
+    while (*own && strcmp((*own)->id, pb_check_in_hand(a)) != 0)
+        own++;
+    const pb_claim *claim = *own ? *own : pb_claim_named(pb_check_in_hand(a));
+    trial t = {pb_outside_code(a),
+               .why = {"no case is about a task and a loss that the subject lists"}};
     pb_error error;
-    if (!pb_begin_check(a, id, claim->title))
-        return;
-    if (pb_question_init(&q, claim, &(pb_control){.line = line, .subject = &outside.subject},
-                         &error) != PB_OK) {
-        pb_break_off(a, "%s", error.message);
+    if (!*own)
+        t.outside.subject.train = NULL;
+    if (pb_question_init(&t.q, claim, &(pb_control){.subject = &t.outside.subject}, &error) !=
+        PB_OK) {
+        pb_reject(a, "%s", error.message);
         return;
     }
-    try_cases(a, &q);
-    pb_question_clear(&q);
+    if (*own && !calls_train(t.q.text))
+        pb_pass_over(a, "skipped", "it does not call `train` on a pairwise loss");
+    else if (claim->erratum || claim->kind == PB_RATE)
+        pb_pass_over(a, "skipped",
+                     claim->erratum ? "it is known to be false"
+                                    : "a rate needs more runs than an audit makes");
+    else
+        try_cases(a, &t);
+    pb_question_clear(&t.q);
 }

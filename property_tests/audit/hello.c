@@ -1,15 +1,20 @@
 /* What the subject lists in its reply to hello. None of it is passed over in silence. It may list a
  * task, a loss or a policy of its own, but a slip in one of ours, or a request for which there is
  * then nothing to try, must not end in green. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "property_tests/audit/audit.h"
+#include "property_tests/cases/builtin.h"
+#include "property_tests/cases/memory.h"
+#include "theorems/losses.h"
 #include "theorems/reference/buffer_law.h"
 #include "theorems/reference/definition.h"
 
 static const char *op_at(size_t k)
 {
-    static const char *const ops[] = {"hello", "loss", "pairs", "train", "buffer", NULL};
+    static const char *const ops[] = {"hello",  "loss",   "pairs",   "train",
+                                      "buffer", "online", "batches", NULL};
     return ops[k];
 }
 
@@ -20,7 +25,7 @@ static const char *task_at(size_t k)
 
 static const char *loss_at(size_t k)
 {
-    return pb_surrogate_at(k) ? pb_surrogate_at(k)->name : NULL;
+    return pb_loss_at(k) ? pb_loss_at(k)->name : NULL;
 }
 
 static const char *policy_at(size_t k)
@@ -57,8 +62,9 @@ static const char *nearest_name(const struct list *list, const char *word)
 static void check_word(pb_audit *a, const struct list *list, const char *word)
 {
     const char *nearest = nearest_name(list, word);
-    if (strcmp(nearest, word) == 0 || !pb_begin_check(a, "hello.unknown", ""))
+    if (strcmp(nearest, word) == 0)
         return;
+    pb_begin_check(a, "hello.unknown", "");
     pb_error note;
     pb_fail(&note, PB_OK,
             "'%.100s' in \"%s\" is unknown to pairbound, and was not tried. It knows:", word,
@@ -70,33 +76,72 @@ static void check_word(pb_audit *a, const struct list *list, const char *word)
     else if (list->name_at == op_at)
         pb_reject(a, "%s", note.message);
     else
-        pb_pass_over(a, note.message);
+        pb_pass_over(a, "inapplicable", "%s", note.message);
 }
 
 static void find_problems(pb_audit *a)
 {
     for (size_t task = 0; pb_task_at(task); task++)
-        for (size_t loss = 0; pb_surrogate_at(loss) && a->problems < PB_MOST_PROBLEMS; loss++) {
-            const pb_model model = {pb_task_at(task), pb_surrogate_at(loss), .d = 1};
+        for (size_t loss = 0; pb_loss_at(loss) && a->problems < PB_MOST_PROBLEMS; loss++) {
+            const pb_model model = {pb_task_at(task), pb_loss_at(loss), .d = 1};
             if (pb_subject_lists(a, "tasks", model.task->name) &&
-                pb_subject_lists(a, "losses", model.g->name) && pb_is_defined(&model))
+                pb_subject_lists(a, "losses", model.g->name) &&
+                (pb_is_defined(&model) || pb_is_added_loss(model.g)))
                 a->problem[a->problems++] = model;
         }
 }
 
 static void require(pb_audit *a, const char *op, bool listed, const char *what)
 {
-    if (pb_subject_lists(a, "ops", op) && !listed && pb_begin_check(a, op, ""))
-        pb_reject(a, "hello lists no %s that pairbound knows", what);
+    if (listed || !pb_subject_lists(a, "ops", op))
+        return;
+    pb_begin_check(a, op, "");
+    pb_reject(a, "hello lists no %s that pairbound knows", what);
+}
+
+static pb_status load_margins(pb_audit *a, pb_error *error)
+{
+    pb_text text;
+    FILE *stream = pb_text_stream(&text);
+    fprintf(stream, "%s\ndef margin():\n    return %.15g\n",
+            (const char *)pb_fixture_under("property_tests/audit/margin.claim", 0)->bytes,
+            a->declared.margin);
+    fclose(stream);
+    const pb_status status =
+        pb_claim_file_read(&a->margins, (pb_script){"\"margin\"", text.bytes, text.size}, error);
+    free(text.bytes);
+    return status;
+}
+
+/* A def says all about the run, so beside it only the labels and the margin count. */
+static void read_variant(pb_audit *a)
+{
+    pb_error error;
+    pb_status status = pb_variant_read(&a->declared, json_object_get(a->hello, "variant"), &error);
+    if (a->asked.file) {
+        const pb_variant all = a->declared;
+        a->declared = pb_plain_sgd;
+        a->declared.binary = pb_has_binary_labels(&all);
+        a->declared.margin = all.margin;
+    }
+    if (status == PB_OK && a->declared.margin != 1)
+        status = load_margins(a, &error);
+    a->undeclared = status != PB_OK;
+    if (a->undeclared) {
+        pb_begin_check(a, "hello.variant", "");
+        pb_reject(a, "%s", error.message);
+    }
 }
 
 void pb_audit_hello(pb_audit *a)
 {
-    pb_begin_check(a, "hello", "the subject speaks protocol 1");
+    a->declared = pb_plain_sgd;
+    pb_begin_check(a, "hello", pb_audit_check_named("hello")->shows);
     if (!pb_ask_hello(a))
         return;
     a->single = pb_json_is(a->hello, "precision", "single");
     a->tolerance = a->single ? 1e-4 : 1e-9;
+    read_variant(a);
     find_problems(a);
     size_t k;
     const json_t *word;
@@ -109,4 +154,5 @@ void pb_audit_hello(pb_audit *a)
     require(a, "loss", a->problems > 0, "task and loss");
     require(a, "train", a->problems > 0, "task and loss");
     require(a, "buffer", has_policy, "policy");
+    require(a, "online", a->problems > 0 && has_policy, has_policy ? "task and loss" : "policy");
 }

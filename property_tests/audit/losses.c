@@ -1,8 +1,11 @@
 /* `loss`: the value and the gradient, against the definition and against each other. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "core/numeric/vector.h"
 #include "property_tests/audit/audit.h"
+#include "theorems/losses.h"
 #include "theorems/reference/definition.h"
 
 enum {
@@ -12,6 +15,7 @@ enum {
 
 typedef struct {
     pb_model model;
+    double shift; /* of the margin, in a guess that differs from the declaration */
     size_t length;
     double x[2][MOST_FEATURES], w[MOST_WEIGHTS];
     pb_point z[2];
@@ -22,27 +26,59 @@ typedef struct {
     double value, margin, from_kink, gradient[MOST_WEIGHTS];
 } reference;
 
-static reference define_at(const probe *p, const double *w)
+static pb_defined define_as(const probe *p, const pb_surrogate *g, const double *w,
+                            long double *gradient)
 {
-    long double exact[MOST_WEIGHTS], gradient[MOST_WEIGHTS];
+    const pb_model model = {p->model.task, g, .d = p->model.d};
+    long double exact[MOST_WEIGHTS];
     for (size_t k = 0; k < p->length; k++)
         exact[k] = w[k];
-    const pb_defined f = pb_define(gradient, &p->model, exact, &p->z[0], &p->z[1]);
-    reference r = {(double)f.value, (double)f.margin, .from_kink = f.from_kink};
-    for (size_t k = 0; k < p->length; k++)
-        r.gradient[k] = (double)gradient[k];
-    return r;
+    return pb_define(gradient, &model, exact, &p->z[0], &p->z[1]);
+}
+
+static double margin_at(const probe *p, const double *w)
+{
+    long double gradient[MOST_WEIGHTS];
+    return (double)define_as(p, pb_surrogate_at(0), w, gradient).margin;
 }
 
 /* The margin is affine in w. This is its gradient, or 0 on a pair that has none. */
 static void find_direction(double *direction, const probe *p)
 {
     double w[MOST_WEIGHTS] = {0};
-    const double at_zero = define_at(p, w).margin;
+    const double at_zero = margin_at(p, w);
     for (size_t k = 0; k < p->length; w[k++] = 0) {
         w[k] = 1;
-        direction[k] = define_at(p, w).margin - at_zero;
+        direction[k] = margin_at(p, w) - at_zero;
     }
+}
+
+/* A loss that is written as text is its own definition. A kink is a jump of its slope. */
+static reference follow_text(const probe *p, const double *w)
+{
+    const pb_surrogate *g = p->model.g;
+    const double margin = margin_at(p, w), u = margin + p->shift, h = 1e-3 * (1 + fabs(u));
+    reference r = {.margin = margin, .from_kink = INFINITY};
+    if (!p->model.task->pairing(&p->z[0], &p->z[1]).active)
+        return r;
+    r.value = g->value(u);
+    find_direction(r.gradient, p);
+    pb_scale(r.gradient, g->slope(u), p->length);
+    if (isinf(g->curvature_bound(INFINITY)) && fabs(g->slope(u + h) - g->slope(u - h)) > 0.01)
+        r.from_kink = 0;
+    return r;
+}
+
+static reference define_at(const probe *p, const double *w)
+{
+    long double gradient[MOST_WEIGHTS];
+    if (pb_is_added_loss(p->model.g) || p->shift != 0)
+        return follow_text(p, w);
+    const pb_defined f = define_as(p, p->model.g, w, gradient);
+    reference r = {(double)f.value, (double)f.margin, .from_kink = f.from_kink};
+    for (size_t k = 0; k < p->length; k++)
+        r.gradient[k] = (double)gradient[k];
+    return r;
 }
 
 /* One feature has x = 1 and x' = 0. More are multiples of 1/8, which single precision holds. */
@@ -59,19 +95,18 @@ static void set_up(probe *p, pb_source *source, const double y[2], double margin
     for (size_t k = 0; k < p->length; k++)
         p->w[k] = k == 0 ? 0 : ((double)pb_pick(source, 17) - 8) / 8;
     find_direction(direction, p);
-    p->w[0] =
-        direction[0] != 0 ? (float)((margin - define_at(p, p->w).margin) / direction[0]) : margin;
+    p->w[0] = direction[0] != 0 ? (float)((margin - margin_at(p, p->w)) / direction[0]) : margin;
 }
 
-/* At the kink the subgradients are the multiples 0 to 1 of minus the direction. */
+/* At a kink the subgradients are the direction times any slope between those on its two sides. */
 static void allow_any_subgradient(reference *r, const probe *p)
 {
-    double direction[MOST_WEIGHTS];
-    find_direction(direction, p);
-    const double share =
-        -pb_dot(p->given + 1, direction, p->length) / pb_dot(direction, direction, p->length);
-    for (size_t k = 0; k < p->length; k++)
-        r->gradient[k] = -fmin(fmax(share, 0), 1) * direction[k];
+    const double u = r->margin + p->shift, h = 2e-3 * (1 + fabs(u)),
+                 left = p->model.g->slope(u - h), right = p->model.g->slope(u + h);
+    find_direction(r->gradient, p);
+    const double slope =
+        pb_dot(p->given + 1, r->gradient, p->length) / pb_dot(r->gradient, r->gradient, p->length);
+    pb_scale(r->gradient, fmin(fmax(slope, fmin(left, right)), fmax(left, right)), p->length);
 }
 
 static void accuse_gradient(pb_audit *a, const probe *p, const reference *r, const char *where)
@@ -90,6 +125,16 @@ static void accuse_gradient(pb_audit *a, const probe *p, const reference *r, con
                   ratio < 0 ? "has the wrong sign: it is" : "is", ratio, where);
 }
 
+static void accuse_overflow(pb_audit *a, const probe *p, const reference *r, const char *where)
+{
+    const bool value = !isfinite(p->given[0]);
+    const double given = value ? p->given[0] : pb_dot(p->given + 1, p->given + 1, p->length);
+    pb_accuse(a, "the %s %s at margin %.6g: it is %s, where the definition gives %.9g %s",
+              value ? "value" : "gradient", fabs(r->margin) > 10 ? "overflows" : "is undefined",
+              r->margin, isnan(given) ? "NaN" : "infinite",
+              value ? r->value : pb_norm(r->gradient, p->length), where);
+}
+
 static void compare_with_definition(pb_audit *a, probe *p)
 {
     reference r = define_at(p, p->w);
@@ -101,9 +146,8 @@ static void compare_with_definition(pb_audit *a, probe *p)
              p->model.g->name, p->z[0].y, p->z[1].y, r.margin);
     if (r.from_kink <= reach)
         allow_any_subgradient(&r, p);
-    if (fabs(p->given[0]) >= 9e9 && fabs(r.value) < 1e9)
-        pb_accuse(a, "the value overflows at a large margin: the definition gives %.9g %s", r.value,
-                  where);
+    if (!isfinite(p->given[0]) || !isfinite(pb_norm(p->given + 1, p->length)))
+        accuse_overflow(a, p, &r, where);
     else if (!(fabs(p->given[0] - r.value) <= reach * (1 + fabs(r.value))))
         pb_accuse(a, "the value is %.9g, where the definition gives %.9g %s", p->given[0], r.value,
                   where);
@@ -139,35 +183,93 @@ static void compare_with_itself(pb_audit *a, probe *p)
                   p->given[1], quotient, p->model.task->name, p->model.g->name);
 }
 
+/* ---- the checks ---- */
+
+typedef struct {
+    const double *margins; /* about the declared one */
+    size_t count;
+    void (*compare)(pb_audit *, probe *);
+    double shift;
+} sweep;
+
+static void replay(pb_audit *a, const sweep *s)
+{
+    const json_t *request = json_object_get(a->replayed, "request");
+    const pb_model *model = pb_replayed_problem(a, request);
+    const size_t d = json_array_size(json_object_get(request, "x"));
+    if (!model || d == 0 || d > MOST_FEATURES) {
+        pb_reject(a, "the request to replay is not one that this check sends");
+        return;
+    }
+    probe p = {.model = {model->task, model->g, .d = d}};
+    p.length = pb_dimension(&p.model);
+    for (size_t k = 0; k < p.length; k++)
+        p.w[k] = pb_json_get_at(request, "w", k);
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t k = 0; k < d; k++)
+            p.x[side][k] = pb_json_get_at(request, side ? "x2" : "x", k);
+        p.z[side] = (pb_point){p.x[side], NULL, d, pb_json_get_number(request, side ? "y2" : "y")};
+    }
+    s->compare(a, &p);
+}
+
 /* From the simplest request on, so that the first failure is the smallest. */
-static void sweep(pb_audit *a, const double *margins, size_t count,
-                  void (*compare)(pb_audit *, probe *))
+static void run_sweep(pb_audit *a, const sweep *s)
 {
     static const double labels[][2] = {{1, -1}, {-1, 1}, {1, 1}, {-1, -1}, {3, 1}, {0, 2}};
     static const size_t features[] = {1, 2, 5, MOST_FEATURES};
-    for (size_t f = 0; f < PB_LENGTH(features); f++)
-        for (const pb_model *model = a->problem; model < a->problem + a->problems; model++)
-            for (size_t k = 0;
-                 k < (model->task->binary ? 4 : PB_LENGTH(labels)) * count && pb_is_open(a); k++) {
-                probe p = {.model = {model->task, model->g, .d = features[f]}};
-                set_up(&p, &a->source, labels[k / count], margins[k % count]);
+    if (a->replayed)
+        replay(a, s);
+    for (size_t f = 0; f < PB_LENGTH(features) && !a->replayed; f++)
+        for (const pb_model *model = a->problem; model < a->problem + a->problems; model++) {
+            const bool binary = model->task->binary || pb_has_binary_labels(&a->declared),
+                       shifted = pb_has_margin(model->g);
+            for (size_t k = 0; k < (binary ? 4 : PB_LENGTH(labels)) * s->count && pb_is_open(a);
+                 k++) {
+                probe p = {{model->task, model->g, .d = features[f]}, shifted ? s->shift : 0};
+                const double margin = s->margins[k % s->count],
+                             unit = a->declared.margin - s->shift;
+                set_up(&p, &a->source, labels[k / s->count],
+                       shifted && fabs(margin) < 10 ? margin * unit : margin);
                 if (fabs(define_at(&p, p.w).value) < 1e9) /* exp(800) is beyond any subject */
-                    compare(a, &p);
+                    s->compare(a, &p);
             }
+        }
 }
 
-void pb_audit_losses(pb_audit *a)
+static const double ordinary[] = {0, 0.5, -0.5, 2, -2, 1, -1, 0.96875, 1.03125, 5, -5};
+
+/* The first request of a problem is at the margin 0, where the value is m or its square. */
+static void try_another_margin(pb_audit *a)
 {
-    static const double ordinary[] = {0, 0.5, -0.5, 2, -2, 1, -1, 0.96875, 1.03125, 5, -5};
+    const pb_model *model = pb_replayed_problem(a, a->request);
+    const double value = pb_json_get_number(a->reply, "value");
+    if (!pb_has_margin(model->g) || !(value > 0))
+        return;
+    char m[32];
+    snprintf(m, sizeof m, "%.6g", strcmp(model->g->name, "hinge") == 0 ? value : sqrt(value));
+    const double shift = a->declared.margin - strtod(m, NULL);
+    json_t *check = pb_step_aside(a);
+    run_sweep(a, &(sweep){ordinary, PB_LENGTH(ordinary), compare_with_definition, shift});
+    if (pb_step_back(a, check))
+        pb_reword(a, "%s. This is the loss with margin %s; declare it so",
+                  pb_json_get_text(check, "message"), m);
+}
+
+void pb_check_loss_definition(pb_audit *a)
+{
+    run_sweep(a, &(sweep){ordinary, PB_LENGTH(ordinary), compare_with_definition});
+    if (pb_json_is(a->check, "verdict", "violated") && !a->replayed)
+        try_another_margin(a);
+}
+
+void pb_check_loss_difference(pb_audit *a)
+{
+    run_sweep(a, &(sweep){ordinary, 5, compare_with_itself});
+}
+
+void pb_check_large_margins(pb_audit *a)
+{
     static const double large[] = {20, -20, 50, -50, 200, -200, 800, -800, 20000, -20000};
-    if (pb_begin_check(a, "loss.definition",
-                       "the value and the gradient are those of the definition"))
-        sweep(a, ordinary, PB_LENGTH(ordinary), compare_with_definition);
-    if (pb_begin_check(a, "loss.difference",
-                       "the gradient matches finite differences of the value"))
-        sweep(a, ordinary, 5, compare_with_itself);
-    if (!a->accused && pb_begin_check(a, "loss.large", "they stay right at margins of up to 20000"))
-        sweep(a, large, PB_LENGTH(large), compare_with_definition);
-    pb_audit_claim(a, "lei.b1", NULL);
-    pb_audit_claim(a, "lei.e1", NULL);
+    run_sweep(a, &(sweep){large, PB_LENGTH(large), compare_with_definition});
 }

@@ -1,4 +1,5 @@
 /* The requests of the protocol, and the shapes of their replies. */
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,48 +12,90 @@ size_t pb_draw_seed(pb_source *source)
     return pb_pick(source, (size_t)1 << 31);
 }
 
-/* JSON has no infinity, but Python and C print one. It is a wrong number rather than a broken
- * reply, so it becomes the largest number that fits in its place. */
+size_t pb_next_seed(pb_audit *a)
+{
+    return a->seeds++ == 0 && a->replayed
+               ? pb_json_get_count(json_object_get(a->replayed, "request"), "seed")
+               : pb_draw_seed(&a->source);
+}
+
+/* ---- one exchange ---- */
+
+/* JSON has no NaN and no infinity, but Python and C print them. They are wrong numbers rather than
+ * a broken reply, so each is put in a string. */
+static void quote_wrong_numbers(FILE *text, const char *reply)
+{
+    bool quoted = false;
+    for (const char *p = reply; *p;) {
+        char *end = NULL;
+        const double x = quoted || isspace((unsigned char)*p) ? 0 : strtod(p, &end);
+        const size_t length = end > p ? (size_t)(end - p) : 1 + (size_t)(*p == '\\' && p[1]);
+        if (isfinite(x))
+            fwrite(p, 1, length, text);
+        else
+            fputs(isnan(x) ? "\"nan\"" : x > 0 ? "\"inf\"" : "\"-inf\"", text);
+        quoted ^= *p == '"';
+        p += length;
+    }
+}
+
 static json_t *parse(const char *reply, json_error_t *fault)
 {
-    char *text = pb_require_memory(strdup(reply));
-    bool quoted = false;
-    for (char *p = text; *p; p += 1 + (*p == '\\' && p[1])) {
-        quoted ^= *p == '"';
-        if (!quoted && strncmp(p, "Infinity", 8) == 0)
-            memcpy(p, (const char[]){'1', '.', '7', '9', 'e', '3', '0', '8'}, 8);
-        else if (!quoted && strncasecmp(p, "inf", 3) == 0)
-            memcpy(p, (const char[]){'9', 'e', '9'}, 3);
-    }
-    json_t *value = json_loads(text, JSON_DECODE_INT_AS_REAL, fault);
-    free(text);
+    pb_text text;
+    json_t *value = json_loads(reply, JSON_DECODE_INT_AS_REAL, fault);
+    if (value)
+        return value;
+    FILE *stream = pb_text_stream(&text);
+    quote_wrong_numbers(stream, reply);
+    fclose(stream);
+    value = json_loads(text.bytes, JSON_DECODE_INT_AS_REAL, fault);
+    free(text.bytes);
     return value;
 }
 
-/* Takes over the request. */
-static bool ask(pb_audit *a, json_t *request)
+static bool is_wrong_number(const json_t *x)
+{
+    const char *word = json_is_string(x) ? json_string_value(x) : "";
+    return strcmp(word, "nan") == 0 || strcmp(word + (*word == '-'), "inf") == 0;
+}
+
+double pb_number_of_reply(const json_t *x)
+{
+    return json_is_number(x)    ? json_number_value(x)
+           : is_wrong_number(x) ? strtod(json_string_value(x), NULL)
+                                : NAN;
+}
+
+static void send_request(pb_audit *a, const char *line)
+{
+    pb_text text = {0};
+    pb_error error;
+    if (!line) {
+        FILE *stream = pb_text_stream(&text);
+        pb_json_write_line(stream, a->request);
+        fputc('\n', stream);
+        fclose(stream);
+    }
+    a->channel->seconds = a->hello ? a->asked.seconds : a->asked.hello_seconds;
+    a->channel->flag = a->hello ? "--timeout" : "--hello-timeout";
+    if (pb_channel_ask(a->channel, line ? line : text.bytes, &error) != PB_OK)
+        pb_break_off(a, "%s", error.message);
+    free(text.bytes);
+}
+
+bool pb_ask(pb_audit *a, json_t *request, const char *line)
 {
     if (!pb_is_open(a)) {
         json_decref(request);
         return false;
     }
-    pb_text line;
-    pb_error error;
     json_error_t fault = {0};
-    FILE *text = pb_text_stream(&line);
     json_decref(a->request), json_decref(a->reply);
-    a->request = request, a->reply = NULL;
+    a->request = request;
     a->requests++;
-    pb_json_write_line(text, request);
-    fputc('\n', text);
-    fclose(text);
-    if (pb_channel_ask(a->channel, line.bytes, &error) != PB_OK)
-        pb_break_off(a, "%s", error.message);
-    free(line.bytes);
-    a->reply = a->broken ? NULL : parse(a->channel->reply, &fault);
-    if (!a->reply && a->channel->reply[0] == '{' && strcasestr(a->channel->reply, "nan"))
-        pb_break_off(a, "the reply holds NaN");
-    else if (!json_is_object(a->reply))
+    send_request(a, line);
+    a->reply = pb_is_open(a) ? parse(a->channel->reply, &fault) : NULL;
+    if (!json_is_object(a->reply))
         pb_break_off(a,
                      "the reply is not one JSON object on one line (%s). Only replies may go to "
                      "standard output",
@@ -61,8 +104,19 @@ static bool ask(pb_audit *a, json_t *request)
              !json_is_null(json_object_get(a->reply, "error")))
         pb_break_off(a, "the subject replied with an error: %.300s",
                      pb_json_get_text(a->reply, "error"));
-    return !a->broken;
+    return pb_is_open(a);
 }
+
+bool pb_is_repeatable(pb_audit *a, const char *key)
+{
+    json_t *first = json_incref(json_object_get(a->reply, key));
+    const bool differs = pb_ask(a, json_incref(a->request), NULL) &&
+                         !json_equal(first, json_object_get(a->reply, key));
+    json_decref(first);
+    return !differs;
+}
+
+/* ---- shapes ---- */
 
 static bool is_list(const json_t *list, bool (*is_item)(const json_t *))
 {
@@ -76,17 +130,27 @@ static bool is_list(const json_t *list, bool (*is_item)(const json_t *))
 
 static bool is_number(const json_t *x)
 {
-    return json_is_number(x);
+    return json_is_number(x) || is_wrong_number(x);
 }
 
-static bool is_whole(const json_t *x)
+bool pb_is_whole_or_wrong(const json_t *x)
 {
-    return json_is_number(x) && json_number_value(x) == floor(json_number_value(x));
+    return is_number(x) && json_number_value(x) == floor(json_number_value(x));
 }
 
-static bool is_pair(const json_t *x)
+bool pb_has_table(pb_audit *a, const char *key, size_t count, size_t each)
 {
-    return json_array_size(x) == 2 && is_list(x, is_whole);
+    size_t k;
+    const json_t *table = json_object_get(a->reply, key), *row;
+    bool legal = json_array_size(table) == count;
+    json_array_foreach (table, k, row)
+        legal = legal && (each == 0 || json_array_size(row) == each) &&
+                is_list(row, pb_is_whole_or_wrong);
+    if (!legal)
+        pb_break_off(
+            a, "the reply has the wrong shape: \"%s\" must be a list of %zu %s of whole numbers",
+            key, count, each == 2 ? "pairs" : "lists");
+    return pb_is_open(a);
 }
 
 static bool read_vector(pb_audit *a, double *to, const char *key, size_t length)
@@ -96,14 +160,16 @@ static bool read_vector(pb_audit *a, double *to, const char *key, size_t length)
         pb_break_off(a, "the reply has the wrong shape: \"%s\" must be a list of %zu number%s", key,
                      length, length == 1 ? "" : "s");
     for (size_t k = 0; k < length; k++)
-        to[k] = pb_json_get_at(a->reply, key, k);
-    return !a->broken;
+        to[k] = pb_number_of_reply(json_array_get(list, k));
+    return pb_is_open(a);
 }
+
+/* ---- requests ---- */
 
 bool pb_ask_hello(pb_audit *a)
 {
     static const char *const lists[] = {"ops", "tasks", "losses", "policies"};
-    if (!ask(a, json_pack("{ss}", "op", "hello")))
+    if (!pb_ask(a, json_pack("{ss}", "op", "hello"), NULL))
         return false;
     if (pb_json_get_number(a->reply, "protocol") != 1)
         pb_break_off(a, "the reply to hello must hold \"protocol\": 1");
@@ -143,62 +209,43 @@ bool pb_ask_loss(pb_audit *a, double *value_then_gradient, const pb_model *model
                                               pb_json_numbers(w, pb_dimension(model)), "x",
                                               dense(&z[0], model->d), "y", label(z[0].y), "x2",
                                               dense(&z[1], model->d), "y2", label(z[1].y)));
-    if (!ask(a, request))
+    if (!pb_ask(a, request, NULL))
         return false;
-    *value_then_gradient = pb_json_get_number(a->reply, "value");
-    if (isnan(*value_then_gradient))
+    *value_then_gradient = pb_number_of_reply(json_object_get(a->reply, "value"));
+    if (!is_number(json_object_get(a->reply, "value")))
         pb_break_off(a, "the reply has the wrong shape: \"value\" must be a number");
     return read_vector(a, value_then_gradient + 1, "gradient", pb_dimension(model));
 }
 
-bool pb_ask_train(pb_audit *a, double *result, const pb_sgd *sgd, size_t seed)
+json_t *pb_run_request(const char *op, const pb_model *model, const pb_sample *S, const double *eta,
+                       size_t steps)
 {
-    const size_t dimension = pb_dimension(&sgd->model);
-    json_t *request = request_for("train", &sgd->model);
-    for (size_t i = 0; i < sgd->S.n; i++) {
-        pb_json_append(request, "x", dense(&sgd->S.z[i], sgd->S.d));
-        pb_json_append(request, "y", label(sgd->S.z[i].y));
+    json_t *request = request_for(op, model);
+    for (size_t i = 0; i < S->n; i++) {
+        pb_json_append(request, "x", dense(&S->z[i], S->d));
+        pb_json_append(request, "y", label(S->z[i].y));
     }
-    for (size_t t = 1; t <= sgd->updates; t++)
-        pb_json_append(request, "eta", pb_json_number(pb_step_size(&sgd->schedule, t)));
-    pb_json_put(request, "seed", pb_json_count(seed));
-    for (size_t k = 0; k < 2 * dimension; k++)
-        result[k] = NAN;
-    if (!ask(a, request) || !read_vector(a, result, "w", dimension))
-        return false;
-    const json_t *average = json_object_get(a->reply, "average");
-    if (!average || json_is_null(average))
-        return true;
-    a->gives_average = true;
-    return read_vector(a, result + dimension, "average", dimension);
+    pb_json_put(request, "eta", pb_json_numbers(eta, steps));
+    return request;
 }
 
-bool pb_ask_pairs(pb_audit *a, size_t n, size_t count)
+bool pb_read_run(pb_audit *a, double *w, double *average, size_t dimension)
 {
-    if (!ask(a, json_pack("{ss so so so}", "op", "pairs", "n", pb_json_count(n), "count",
-                          pb_json_count(count), "seed", pb_json_count(pb_draw_seed(&a->source)))))
-        return false;
-    const json_t *pairs = json_object_get(a->reply, "pairs");
-    if (json_array_size(pairs) != count || !is_list(pairs, is_pair))
-        pb_break_off(
-            a,
-            "the reply has the wrong shape: \"pairs\" must be a list of %zu pairs of whole numbers",
-            count);
-    return !a->broken;
+    const json_t *given = json_object_get(a->reply, "average");
+    const bool has_average = given && !json_is_null(given);
+    a->gives_average |= has_average && pb_json_is(a->request, "op", "train");
+    for (size_t k = 0; average && k < dimension; k++)
+        average[k] = NAN;
+    return read_vector(a, w, "w", dimension) &&
+           (!average || !has_average || read_vector(a, average, "average", dimension));
 }
 
-bool pb_ask_buffer(pb_audit *a, const char *policy, size_t size, size_t offered)
+const pb_model *pb_replayed_problem(pb_audit *a, const json_t *request)
 {
-    if (!ask(a, json_pack("{ss ss so so so}", "op", "buffer", "policy", policy, "size",
-                          pb_json_count(size), "offered", pb_json_count(offered), "seed",
-                          pb_json_count(pb_draw_seed(&a->source)))))
-        return false;
-    size_t k;
-    const json_t *slots = json_object_get(a->reply, "slots"), *slot;
-    bool legal = json_is_array(slots);
-    json_array_foreach (slots, k, slot)
-        legal = legal && (is_whole(slot) || json_is_null(slot));
-    if (!legal)
-        pb_break_off(a, "the reply has the wrong shape: \"slots\" must be a list of whole numbers");
-    return !a->broken;
+    for (const pb_model *model = a->problem; model < a->problem + a->problems; model++)
+        if (pb_json_is(request, "task", model->task->name) &&
+            pb_json_is(request, "loss", model->g->name))
+            return model;
+    pb_reject(a, "the request to replay is about a task or a loss that the subject does not list");
+    return NULL;
 }

@@ -20,6 +20,24 @@ static size_t filled_of(const pb_buffer_law *law)
     return law->offered < law->size ? law->offered : law->size;
 }
 
+static bool ask(pb_audit *a, const pb_buffer_law *law)
+{
+    if (!pb_ask(a,
+                json_pack("{ss ss so so so}", "op", "buffer", "policy", law->policy, "size",
+                          pb_json_count(law->size), "offered", pb_json_count(law->offered), "seed",
+                          pb_json_count(pb_next_seed(a))),
+                NULL))
+        return false;
+    size_t k;
+    const json_t *slots = json_object_get(a->reply, "slots"), *slot;
+    bool legal = json_is_array(slots);
+    json_array_foreach (slots, k, slot)
+        legal = legal && (pb_is_whole_or_wrong(slot) || json_is_null(slot));
+    if (!legal)
+        pb_break_off(a, "the reply has the wrong shape: \"slots\" must be a list of whole numbers");
+    return legal;
+}
+
 /* False, with an accusation, if the slots cannot be those of the policy. */
 static bool read_slots(pb_audit *a, size_t *slot, const pb_buffer_law *law)
 {
@@ -32,7 +50,8 @@ static bool read_slots(pb_audit *a, size_t *slot, const pb_buffer_law *law)
                   given < filled ? "it does not fill up"
                                  : "a learner would train against unfilled slots");
     for (size_t k = 0; k < filled && pb_is_open(a); k++) {
-        const double item = pb_json_get_at(a->reply, "slots", k);
+        const double item =
+            pb_number_of_reply(json_array_get(json_object_get(a->reply, "slots"), k));
         slot[k] = item >= 0 && item < (double)law->offered ? (size_t)item : SIZE_MAX;
         if (slot[k] == SIZE_MAX)
             pb_accuse(a,
@@ -84,8 +103,7 @@ static void draw(pb_audit *a, pb_tally *tally, void *context)
 {
     const pb_buffer_law *law = context;
     size_t slot[LARGE_SIZE] = {0};
-    if (!pb_ask_buffer(a, law->policy, law->size, law->offered) || !read_slots(a, slot, law) ||
-        tally->outcomes == 0)
+    if (!ask(a, law) || !read_slots(a, slot, law) || tally->outcomes == 0)
         return;
     pb_count_outcome(&tally[0],
                      slot[pb_pick(&a->source, law->size)] * tally->outcomes / law->offered);
@@ -98,9 +116,7 @@ static void take_census(pb_audit *a, pb_buffer_law law)
     const bool random = law.offered > law.size && !is(&law, "fifo"), small = law.size < LARGE_SIZE;
     pb_census census = {.draw = draw,
                         .context = &law,
-                        .requests = !random ? 3
-                                    : small ? 2000
-                                            : 600};
+                        .requests = random ? pb_at_effort(a, small ? 2000 : 600) : 3};
     snprintf(census.setting, sizeof census.setting, "with size %zu and %zu items offered", law.size,
              law.offered);
     if (random)
@@ -111,9 +127,11 @@ static void take_census(pb_audit *a, pb_buffer_law law)
         pb_buffer_reference(census.tally[1].probability, &law);
     }
     pb_take_census(a, &census);
+    if (law.offered == LARGE_OFFERED && !pb_is_repeatable(a, "slots"))
+        pb_accuse(a, "equal seeds give different slots");
 }
 
-static void audit_policy(pb_audit *a, const char *policy)
+void pb_check_buffer(pb_audit *a)
 {
     static const size_t sizes[][2] = {{1, 1}, {2, 1},
                                       {2, 2}, {3, 2},
@@ -123,32 +141,13 @@ static void audit_policy(pb_audit *a, const char *policy)
                                       {2, 5}, {3, 4},
                                       {3, 5}, {3, 6},
                                       {4, 6}, {LARGE_SIZE, LARGE_OFFERED}};
+    const char *policy = strchr(pb_check_in_hand(a), '.') + 1;
     const bool any_order = strcmp(policy, "fifo") == 0 || strcmp(policy, "rs") == 0;
+    const json_t *failed = json_object_get(a->replayed, "request");
+    if (!pb_subject_lists(a, "policies", policy))
+        pb_pass_over(a, "skipped", "the subject does not list this policy");
     for (size_t k = 0; k < PB_LENGTH(sizes); k++)
-        take_census(a, (pb_buffer_law){policy, sizes[k][0], sizes[k][1], any_order});
-    const uint64_t mark = pb_mark(&a->source);
-    json_t *first = pb_ask_buffer(a, policy, LARGE_SIZE, LARGE_OFFERED)
-                        ? json_incref(json_object_get(a->reply, "slots"))
-                        : NULL;
-    pb_rewind(&a->source, mark);
-    if (pb_ask_buffer(a, policy, LARGE_SIZE, LARGE_OFFERED) &&
-        !json_equal(first, json_object_get(a->reply, "slots")))
-        pb_accuse(a, "equal seeds give different slots");
-    json_decref(first);
-}
-
-void pb_audit_buffers(pb_audit *a)
-{
-    size_t k;
-    const json_t *listed;
-    json_array_foreach (json_object_get(a->hello, "policies"), k, listed) {
-        const char *const *policy = pb_lawful_policies;
-        char id[64];
-        while (*policy && strcmp(*policy, json_string_value(listed)) != 0)
-            policy++;
-        snprintf(id, sizeof id, "buffer.%s", json_string_value(listed));
-        if (*policy &&
-            pb_begin_check(a, id, "the slots fill in order, and then have the policy's joint law"))
-            audit_policy(a, *policy);
-    }
+        if (!failed || (pb_json_get_count(failed, "size") == sizes[k][0] &&
+                        pb_json_get_count(failed, "offered") == sizes[k][1]))
+            take_census(a, (pb_buffer_law){policy, sizes[k][0], sizes[k][1], any_order});
 }

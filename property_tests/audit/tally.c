@@ -3,14 +3,12 @@
 #include <math.h>
 
 #include "property_tests/engine/limits.h"
-#include "property_tests/run/plan.h"
 
-/* An audit makes fewer than 1000 of these tests, and they have half of its budget. */
-#define LEVEL (PB_FALSE_ALARM / 2000)
 #define SUSPECT 0.005
 
 enum {
-    LOOKS = 3
+    LOOKS = 3,
+    MOST_REPLAYED = 1 << 18
 };
 
 void pb_count_outcome(pb_tally *tally, size_t outcome)
@@ -40,11 +38,11 @@ static double p_value(const pb_tally *t, size_t k)
 }
 
 /* Of the outcomes that fail, one that never occurs is the plainest to tell. */
-static size_t worst_outcome(const pb_tally *t)
+static size_t worst_outcome(const pb_tally *t, double level)
 {
     size_t worst = 0;
     for (size_t k = 0; k < t->outcomes; k++) {
-        if (t->count[k] == 0 && p_value(t, k) <= LEVEL)
+        if (t->count[k] == 0 && p_value(t, k) <= level)
             return k;
         worst = p_value(t, k) < p_value(t, worst) ? k : worst;
     }
@@ -66,18 +64,27 @@ static void accuse(pb_audit *a, const pb_census *census, const pb_tally *t, size
             census->setting, (double)t->count[k] / (double)t->total, t->total, t->probability[k]);
 }
 
+size_t pb_runs_of_replay(const pb_audit *a, size_t otherwise)
+{
+    const size_t runs = pb_json_get_count(a->replayed, "runs");
+    return runs > 0 && runs <= MOST_REPLAYED ? runs : otherwise;
+}
+
 void pb_take_census(pb_audit *a, pb_census *census)
 {
+    const size_t requests = pb_runs_of_replay(a, census->requests);
     bool suspect = true;
     for (size_t look = 0, made = 0; look < LOOKS && suspect; look++) {
-        for (; made < census->requests << 2 * look && pb_is_open(a); made++)
+        for (; made < requests << 2 * look && pb_is_open(a); made++)
             census->draw(a, census->tally, census->context);
         suspect = false;
         for (const pb_tally *t = census->tally;
              t < census->tally + PB_MOST_TALLIES && pb_is_open(a); t++) {
-            const size_t k = worst_outcome(t);
-            if (t->outcomes > 0 && p_value(t, k) <= LEVEL)
+            const size_t k = worst_outcome(t, pb_level(a));
+            if (t->outcomes > 0 && p_value(t, k) <= pb_level(a)) {
                 accuse(a, census, t, k);
+                pb_json_put(a->check, "runs", pb_json_count(made));
+            }
             suspect = suspect || (t->outcomes > 0 && p_value(t, k) <= SUSPECT);
         }
     }

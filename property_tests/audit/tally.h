@@ -7,7 +7,7 @@
 
 enum {
     PB_MOST_OUTCOMES = 1300,
-    PB_MOST_TALLIES = 4
+    PB_MOST_TALLIES = 5
 };
 
 /* Several tallies may count the same draws. Give the outcomes of an earlier one the simpler names.
@@ -25,12 +25,15 @@ typedef struct {
     void (*draw)(pb_audit *a, pb_tally *tally, void *context); /* makes a request, and counts */
     void *context;
     size_t requests;   /* of the first look; each of two more has four times as many in all */
-    char setting[100]; /* such as "with n = 3" */
+    char setting[160]; /* such as "with n = 3" */
 } pb_census;
 
 void pb_count_outcome(pb_tally *tally, size_t outcome);
 void pb_make_uniform(pb_tally *tally, size_t outcomes,
                      void (*name)(char *, size_t, size_t, const void *));
+
+/* With how many seeds the failure that is being replayed was found. */
+size_t pb_runs_of_replay(const pb_audit *a, size_t otherwise);
 
 /* Accuses the subject if some frequency is too far from its probability. */
 void pb_take_census(pb_audit *a, pb_census *census);

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "property_tests/audit/audit.h"
 #include "property_tests/cli/catalogue.h"
 #include "property_tests/cli/commands.h"
 #include "property_tests/report/record.h"
@@ -131,9 +132,30 @@ static void print_claim(const pb_claim *claim, const json_t *record)
     print_text(pb_json_get_text(record, "text"));
 }
 
+/* False unless the operand names a check of `audit` that is no claim. */
+static bool explain_check(const pb_arguments *args)
+{
+    const pb_audit_check *check = pb_audit_check_named(pb_operand(args, 0));
+    if (!check || !check->method || pb_find_claim(check->id))
+        return false;
+    json_t *document = pb_json_document();
+    json_object_update_new(document,
+                           json_pack("{ss ss ss ss ss}", "id", check->id, "kind", "audit", "op",
+                                     check->op, "title", check->shows, "method", check->method));
+    if (!pb_print_json(args, document)) {
+        printf("%s: a check of `pairbound audit`, on the request `%s`\n", check->id, check->op);
+        print_paragraph("What it shows", check->shows);
+        print_paragraph("How", check->method);
+    }
+    json_decref(document);
+    return true;
+}
+
 /* The document of one claim is its record. */
 static pb_exit explain(const pb_arguments *args)
 {
+    if (explain_check(args))
+        return PB_EXIT_OK;
     const pb_selection chosen = pb_select_named_claims(args);
     json_t *document = pb_json_document(), *records = json_array();
     for (size_t k = 0; k < chosen.count; k++) {
@@ -156,7 +178,7 @@ static pb_exit explain(const pb_arguments *args)
 const pb_command pb_explain_command = {
     "explain",
     "ID | FILE.claim",
-    "show a claim's statement, quantities, instances and controls",
+    "show a claim's statement, quantities and controls, or an audit's check",
     1,
     1,
     .run = explain,

@@ -4,8 +4,11 @@
 
 #include "property_tests/cases/json.h"
 
-/* The k-th check with that verdict; NULL past the last. */
-const json_t *pb_check_with(const json_t *document, const char *verdict, size_t k);
+/* The k-th check that has that verdict and is not ok; NULL past the last. */
+const json_t *pb_failed_check(const json_t *document, const char *verdict, size_t k);
+
+/* The request of a failure, however long, and its reply. */
+void pb_write_whole_exchange(FILE *file, const json_t *check, const json_t *settings);
 
 void pb_print_checks(FILE *file, const json_t *document);
 void pb_write_checks_summary(FILE *file, const json_t *document); /* Markdown */

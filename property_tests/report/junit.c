@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "property_tests/report/checks.h"
 #include "property_tests/report/text.h"
 #include "property_tests/report/verdicts.h"
 
@@ -10,8 +11,10 @@ static const char *element_of(const json_t *item)
     const char *verdict = pb_json_get_text(item, "verdict");
     if (!pb_json_get_flag(item, "ok"))
         return strcmp(verdict, "error") == 0 ? "error" : "failure";
-    return strcmp(verdict, "inapplicable") == 0 || strcmp(verdict, "inconclusive") == 0 ? "skipped"
-                                                                                        : "";
+    return strcmp(verdict, "inapplicable") == 0 || strcmp(verdict, "skipped") == 0 ||
+                   strcmp(verdict, "inconclusive") == 0
+               ? "skipped"
+               : "";
 }
 
 /* 0 for a claim that an earlier run finished. */
@@ -37,6 +40,8 @@ static void write_test_case(FILE *file, const json_t *item, const json_t *docume
     fputs("\">", file);
     if (json_object_get(item, "record"))
         pb_write_as_xml(file, pb_write_evidence, item, json_object_get(document, "settings"));
+    else if (json_object_get(item, "request"))
+        pb_write_as_xml(file, pb_write_whole_exchange, item, NULL);
     fprintf(file, "</%s>\n    </testcase>\n", element);
 }
 

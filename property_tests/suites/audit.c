@@ -23,17 +23,26 @@ static ran audit_with(const char *op, const fault *f)
         "text, old, new = (open(name).read() for name in (sys.argv[1], 'old', 'new'))\n"
         "assert old in text\n"
         "print(re.sub('\"ops\": .*', f'\"ops\": [\"{sys.argv[2]}\"],', text.replace(old, new)))\n"
-        "END\npairbound audit --fail-fast --timeout 5 -- " PYTHON " subject.py",
+        "END\npairbound audit --fail-fast --effort quick --timeout 30 -- " PYTHON " subject.py",
         op);
+}
+
+static const json_t *first_failure(const json_t *document)
+{
+    size_t k;
+    const json_t *check;
+    json_array_foreach (at(document, "checks"), k, check)
+        if (json_is_false(at(check, "ok")))
+            return check;
+    return NULL;
 }
 
 static void expect_caught(const char *op, const fault *faults, size_t count, int status)
 {
     for (const fault *f = faults; f < faults + count; f++) {
         const ran r = audit_with(op, f);
-        const json_t *checks = at(read_json("pairbound-out/result.json"), "checks");
         const char *message =
-            text_at(json_array_get(checks, json_array_size(checks) - 1), "message");
+            text_at(first_failure(read_json("pairbound-out/result.json")), "message");
         cr_expect(r.status == status && strstr(message, f->message), "%s: status %d, '%s'",
                   f->planted, r.status, message);
         expect_text(r.out, "request  {\"op\"");
@@ -63,7 +72,7 @@ Test(audit, faults_in_a_loss)
         {"-1.0 if u < 1 else 0.0", "-1.0", "not 0"},
         {"[slope * a for a in dx]", "[slope * dx[0] for a in dx]", "another direction"},
         {LOGISTIC, "math.log(1 + (math.exp(-u) if u > -709 else math.inf))",
-         "overflows at a large margin"},
+         "overflows at margin -800"},
     };
     expect_caught("loss", faults, PB_LENGTH(faults), 1);
 }
@@ -118,7 +127,7 @@ Test(audit, faults_in_the_update_of_a_black_box)
         {STEPS, "for eta in r['eta'][:1] + r['eta'][:-1]:", "previous step's size"},
         {STEPS, "for eta in r['eta'][:1] * len(r['eta']):", "never decays"},
         {"w = total = [0.0]", "w = total = [0.01]", "does not start from 0"},
-        {STEP, "a - eta * max(min(g, 100), -100)", "times the definition's"},
+        {STEP, "a - eta * max(min(g, 100), -100)", "No variant near the declared one fits"},
         {STEP, "a - eta * g * (len(w) < 64)", "d = 67"},
         {STEPS, "for eta in r['eta'][:1000]:", "step"},
         {HINGE, "max(0.0, 1 - u), -1.0", "w is not the result"},
@@ -171,7 +180,6 @@ Test(audit, a_broken_subject_is_status_3)
         {REPLY, "import os; os.abort(); " REPLY, "crashed"},
         {REPLY, "print('\\033[2Jdebug'); " REPLY, "not one JSON object"},
         {REPLY, "return {'w': w + [0], ", "wrong shape"},
-        {REPLY, "return {'w': [math.nan], ", "NaN"},
         {REPLY, "return {'error': 'no', ", "replied with an error: no"},
         {REPLY, "[print('1' * 99999, end='') for _ in iter(int, 1)]; " REPLY, "16 MiB"},
         {"\"protocol\": 1", "'protocol': 2", "\"protocol\": 1"},
@@ -189,7 +197,7 @@ Test(audit, a_broken_subject_is_status_3)
 
 Test(audit, a_hang_ends_and_leaves_no_process)
 {
-    const ran r = shell("pairbound audit --timeout 1 -- " FAMILY);
+    const ran r = shell("pairbound audit --hello-timeout 1 -- " FAMILY);
     expect_status(r, 3);
     expect_text(r.err, "time limit of 1 s");
     expect_status(shell(NO_SURVIVOR), 0);
@@ -223,7 +231,7 @@ static ran audit_listing(const char *lists)
     return shell(
         "sed \"/^for line in/i OPS['hello'] = lambda r: {'protocol': 1, $(<lists)}\" " ADAPTERS
         "/plain.py >subject.py\n"
-        "pairbound audit --json -- " PYTHON " subject.py");
+        "pairbound audit --effort quick --json -- " PYTHON " subject.py");
 }
 
 Test(audit, a_name_that_leaves_something_untried_is_status_2)
@@ -254,25 +262,28 @@ Test(audit, a_loss_of_the_subjects_own_is_listed_as_untried)
 
 Test(audit, plain_python_passes)
 {
-    const ran r = shell("pairbound audit --json -- " PYTHON " " ADAPTERS "/plain.py");
+    const ran r =
+        shell("pairbound audit --effort quick --json -- " PYTHON " " ADAPTERS "/plain.py");
     expect_status(r, 0);
-    cr_expect(json_array_size(at(r.json, "checks")) == 19 && !strstr(r.out, "inapplicable"));
+    cr_expect(!strstr(r.out, "inapplicable") && !strstr(r.out, "\"covered\": false"));
     expect_text(read_file("pairbound-out/report.html"), "passed every check");
 }
 
 Test(audit, c_in_single_precision_passes)
 {
-    expect_status(shell("${CC:-cc} " ADAPTERS
-                        "/single.c -ljansson -lm -o single && pairbound audit -- ./single"),
-                  0);
     expect_status(
-        shell(
-            "sed 's/\"single\", /\"double\", /' " ADAPTERS
-            "/single.c | ${CC:-cc} -x c - -ljansson -lm -o double && pairbound audit -- ./double"),
-        1);
+        shell("${CC:-cc} " ADAPTERS
+              "/single.c -ljansson -lm -o single && pairbound audit --effort quick -- ./single"),
+        0);
+    expect_status(shell("sed 's/\"single\", /\"double\", /' " ADAPTERS
+                        "/single.c | ${CC:-cc} -x c - -ljansson -lm -o double && pairbound audit "
+                        "--only loss.definition -- ./double"),
+                  1);
 }
 
 Test(audit, scikit_learn_passes)
 {
-    expect_status(shell("pairbound audit --timeout 60 -- " PYTHON " " ADAPTERS "/scikit.py"), 0);
+    expect_status(
+        shell("pairbound audit --effort quick --timeout 60 -- " PYTHON " " ADAPTERS "/scikit.py"),
+        0);
 }

@@ -69,7 +69,7 @@ Test(reports, junit_has_the_time_of_each_case_and_of_all)
     static const char *const commands[] = {
         "verify lei.b1 lei.thm3 --effort quick",
         "verify lei.b1 lei.thm3 --effort quick --shard 1/1 --out s; pairbound merge s/result.json",
-        "audit -- sh -c 'sleep 0.01; echo {\\\"protocol\\\": 1}; cat'"};
+        "audit -- sh -c 'read hello; sleep 0.01; echo {\\\"protocol\\\": 1}; cat'"};
     for (size_t k = 0; k < PB_LENGTH(commands); k++)
         expect_status(
             shell("pairbound %s; " PYTHON " -c \"import xml.etree.ElementTree as E\n"

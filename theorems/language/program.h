@@ -219,8 +219,15 @@ typedef struct {
     pb_loss_kind loss;
     const char *ridge;  /* its key; NULL if there is none */
     bool within_sets;   /* kappa is over the pairs within each set, and not across sets */
-    pb_register result; /* of a surrogate, whose argument is key[0] */
+    pb_register result; /* of a call, or of a surrogate, whose argument is key[0] */
 } pb_program;
+
+/* A program that is run for its result (run/call.h). */
+typedef struct {
+    pb_reading reading;
+    const pb_program *program;
+    const pb_field *fields;
+} pb_compiled_call;
 
 /* ---- a claim in text ---- */
 

@@ -267,3 +267,52 @@ void pb_claim_file_clear(pb_claim_file *file)
     pb_reading_clear(&file->reading);
     *file = (pb_claim_file){0};
 }
+
+/* ---- a call of one of a file's defs ---- */
+
+typedef struct {
+    pb_compiled_call *call;
+    pb_script file, caller;
+} call_request;
+
+static const pb_syntax *parse_a_copy(pb_reading *r, pb_script script)
+{
+    pb_script *copy = pb_keep(r, 1, sizeof *copy);
+    *copy = (pb_script){pb_keep_text(r, "%s", script.name), pb_keep_text(r, "%s", script.bytes),
+                        script.size};
+    return pb_parse_file(r, copy);
+}
+
+static void compile_call(void *context)
+{
+    const call_request *asked = context;
+    pb_reading *r = &asked->call->reading;
+    pb_frame top = {0};
+    pb_compiler c = {r, parse_a_copy(r, asked->file), pb_parse_file(r, pb_built_in_scripts),
+                     .text = pb_keep(r, 1, sizeof *c.text)};
+    const pb_syntax *setting = parse_a_copy(r, asked->caller)->child[0], *block = setting->child[0],
+                    *last = block->child[block->children - 1];
+    c.couples = may_couple(&c, block);
+    open_program(&c, &top, &c.text->program, setting);
+    pb_declare_keys(&c, block);
+    pb_open_symbols(&c);
+    pb_compile_block(&c, block);
+    const pb_value w = pb_single(&c, last, pb_own_variable(&top, "w")->value);
+    if (pb_type_of(&c, w).base != PB_OF_VECTORS || pb_type_of(&c, w).lists > 1)
+        pb_fault_in(&c, last, "the def returns %s, where a vector is due", pb_describe(&c, w));
+    c.text->program.result = w.at;
+    pb_find_randomness(&c);
+    pb_split_code(&c);
+    asked->call->program = &c.text->program;
+    asked->call->fields = c.text->measure.fields;
+}
+
+pb_status pb_compile_call(pb_compiled_call *call, pb_script file, pb_script caller, pb_error *error)
+{
+    *call = (pb_compiled_call){0};
+    const pb_status status =
+        pb_reading_try(&call->reading, compile_call, &(call_request){call, file, caller}, error);
+    if (status != PB_OK)
+        pb_reading_clear(&call->reading);
+    return status;
+}

@@ -18,6 +18,11 @@ typedef struct {
 pb_status pb_claim_file_read(pb_claim_file *file, pb_script script, pb_error *error);
 void pb_claim_file_clear(pb_claim_file *file);
 
+/* `caller` is one setting, which gives keys and assigns `w` from the defs of `file`: a vector, or a
+ * list of them. Unless this fails, clear call->reading. */
+pb_status pb_compile_call(pb_compiled_call *call, pb_script file, pb_script caller,
+                          pb_error *error);
+
 pb_status pb_check_id(const char *id, pb_error *error);
 
 /* The files under theorems/, which Make compiles in. The first is the prelude, and NULL ends them.
