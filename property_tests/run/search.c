@@ -114,9 +114,11 @@ static bool run_batch(searcher *s, size_t level)
         }
     }
     pb_peak *peak = s->peak + s->peaks;
-#pragma omp taskloop grainsize(1) shared(climb, coverage, spent)
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count; k++) {
+#pragma omp task shared(climb, coverage, spent)
         spent[k] = pb_run_climb(&peak[k], &coverage[k], &climb[k]);
+    }
+#pragma omp taskwait
     for (size_t k = 0; k < count; k++) {
         pb_add_coverage(&s->attempt->probes, &coverage[k]);
         s->spent_at[level] += spent[k];

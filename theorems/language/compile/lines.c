@@ -138,9 +138,12 @@ static void compile_comparison(pb_compiler *c, const check *ch, const pb_syntax 
     if (s->kind == PB_AN_EXISTS && e->operation == PB_EQUAL)
         pb_fault_in(c, e, "`exists` takes A >= B or A <= B");
     pb_side *side = pb_keep(c->r, 1, sizeof *side);
-    comparison sides = s->children > 1 ? tail_of(c, side, e, s->child[1]) : (comparison){0};
-    for (size_t k = 0; k < 2 && s->children == 1; k++)
-        sides.side[k] = pb_formula_for(c, side, e->child[k]);
+    comparison sides = {0};
+    if (s->children > 1)
+        sides = tail_of(c, side, e, s->child[1]);
+    else
+        for (size_t k = 0; k < 2; k++)
+            sides.side[k] = pb_formula_for(c, side, e->child[k]);
     if (side->summary && (c->frame != c->top || c->frame->loop))
         pb_fault_in(c, e, "a line about means stands outside any loop or def");
     const size_t k = line_for(c, e, name);
