@@ -331,12 +331,13 @@ static pb_operation next_operator(const pb_parser *p)
 static const pb_syntax *chain(pb_parser *p, const pb_syntax *left)
 {
     pb_syntax *all = pb_new_syntax(p->r, PB_A_CHAIN, left->place);
-    for (pb_operation operation; pb_is_comparison(operation = next_operator(p));) {
+    do {
+        const pb_operation operation = next_operator(p);
         p->at++;
         const pb_syntax *right = climb(p, PB_BINDS_SUM);
         pb_add_child(p->r, all, operation_on(p, operation, left, right));
         left = right;
-    }
+    } while (pb_is_comparison(next_operator(p)));
     return all->children > 1 ? pb_finish(p, all) : all->child[0];
 }
 

@@ -107,7 +107,8 @@ static void describe(pb_error *error, pb_place place, const char *cause)
     while (from < at && continues_a_character(*from))
         from++;
     char shown[2 * SHOWN + 1];
-    size_t length = strcspn(from, "\r\n") < 2 * SHOWN ? strcspn(from, "\r\n") : 2 * SHOWN;
+    const size_t rest = strcspn(from, "\r\n");
+    size_t length = rest < sizeof shown ? rest : sizeof shown - 1;
     while (length > 0 && continues_a_character(from[length]))
         length--;
     snprintf(shown, sizeof shown, "%.*s", (int)length, from);

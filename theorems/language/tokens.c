@@ -102,7 +102,7 @@ static bool read_name(lexer *l)
             break;
         if (length + strlen(part) >= sizeof name)
             pb_fault_at(l->r, place_from(l, start), "the name is longer than the limit of 63");
-        memcpy(name + length, part, strlen(part));
+        memcpy(name + length, part, strlen(part) + 1);
     }
     if (*name)
         add(l, PB_TOKEN_NAME, pb_keep_text(l->r, "%s", name), start);

@@ -52,10 +52,11 @@ static void grow(pb_machine *m, const pb_instruction *at, pb_list *list, size_t 
 
 void pb_machine_clear(pb_machine *m)
 {
-    while (m->storage) {
-        for (size_t k = 0; k < m->storage->numbers; k++)
-            m->kind->clear((char *)m->storage->memory + k * m->kind->size);
-        unlink_storage(m, m->storage);
+    for (struct pb_storage *s = m->storage, *older; s; s = older) {
+        older = s->older;
+        for (size_t k = 0; k < s->numbers; k++)
+            m->kind->clear((char *)s->memory + k * m->kind->size);
+        unlink_storage(m, s);
     }
 }
 
