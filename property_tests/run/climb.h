@@ -8,15 +8,15 @@
 /* Where a climb ended. */
 typedef struct {
     pb_pattern pattern;
-    size_t level;       /* each has probes of four times the work of the one before */
-    pb_verdict verdict; /* this and the next five are from draws that the climb had not seen */
+    size_t level;   /* each has probes of four times the work of the one before */
+    pb_sizes sizes; /* this and the next five are from draws that the climb had not seen */
     double closeness, ratio;
+    pb_verdict verdict;
     bool statistical, suspect;
-    pb_sizes sizes;
+    bool pursued;
     pb_stride growth, followers; /* the best of a few ways on, */
     double gain;                 /* and the factor by which it raised the closeness */
     size_t heirs;                /* climbs that have gone on from here */
-    bool pursued;
 } pb_peak;
 
 typedef struct {
