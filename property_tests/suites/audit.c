@@ -277,7 +277,7 @@ Test(audit, c_in_single_precision_passes)
         0);
     expect_status(shell("sed 's/\"single\", /\"double\", /' " ADAPTERS
                         "/single.c | ${CC:-cc} -x c - -ljansson -lm -o double && pairbound audit "
-                        "--only loss.definition -- ./double"),
+                        "--only train.support -- ./double"),
                   1);
 }
 

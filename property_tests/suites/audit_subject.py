@@ -15,9 +15,11 @@ OWN = {"ops": "train", "tasks": "auc", "losses": "logistic", "single": "", "slip
 for argument in sys.argv[1:]:
     key, text = argument.split("=", 1)
     value = text if key.lstrip("!?") in ("labels", "sampling", "steps", *OWN) else float(text)
-    for book in [OWN] if key in OWN else {"!": [REAL], "?": [DECLARED]}.get(key[0], [REAL, DECLARED]):
+    books = {"!": [REAL], "?": [DECLARED]}.get(key[0], [REAL, DECLARED])
+    for book in [OWN] if key in OWN else books:
         book[key.lstrip("!?")] = value
 SLIP, BATCH, BETA = OWN["slip"], int(REAL.get("batch", 1)), REAL.get("momentum", 0)
+RIDGE = REAL.get("ridge", 0)
 STEPS = compile(REAL.get("steps", "eta").replace("^", "**"), "steps", "eval")
 
 
@@ -66,18 +68,20 @@ def pairs(rng, n, y):
     rows = min(n, 256) if SLIP == "256-rows" else n
     positive, negative = ([i for i, c in enumerate(y) if c == k] for k in (1, -1))
     positive += positive[:1] * (SLIP == "biased-stratum")
+    negative = negative[:128] if SLIP == "128-negatives" else negative
+    reach = min(rows, 17) if SLIP == "near-partner" else rows
     before = 0 if SLIP == "first-partner" else rng.randrange(n)
     while True:
         i = rng.randrange(rows)
         if sampling == "stratified":
-            yield rng.choice(positive), rng.choice(negative[:128] if SLIP == "128-negatives" else negative)
+            yield rng.choice(positive), rng.choice(negative)
         elif sampling == "previous":
             yield (before, i) if SLIP == "swapped" else (i, before)
             before = i
         elif sampling == "with-diagonal":
             yield i, rng.randrange(rows)
         else:
-            yield i, (i + rng.randrange(1, min(rows, 17) if SLIP == "near-partner" else rows)) % rows
+            yield i, (i + rng.randrange(1, reach)) % rows
 
 
 def project(w):
@@ -88,13 +92,15 @@ def project(w):
 def descend(r, x, y, batches, eta):
     w = v = [0.0] * len(x[0])
     for t, (step, batch) in enumerate(zip(eta, batches), 1):
-        step = eval(STEPS, {**vars(math), "eta": step, "T": len(eta), "t": t + (SLIP == "late-schedule")})
+        clock = t + (SLIP == "late-schedule")
+        step = eval(STEPS, vars(math), {"eta": step, "T": len(eta), "t": clock})
         gradients = [pair_loss(r, w, x[i], y[i], x[j], y[j])[1] for i, j in filter(None, batch)]
         g = [sum(column) / (1 if SLIP == "sum" else len(gradients)) for column in zip(*gradients)]
-        decay = [REAL.get("ridge", 0) * a * (SLIP != "decay-of-200" or k < 200) for k, a in enumerate(w)]
+        decay = [RIDGE * a * (SLIP != "decay-of-200" or k < 200) for k, a in enumerate(w)]
         g = g if SLIP == "decoupled" else [a + b for a, b in zip(g, decay)]
         beta = 0 if SLIP == "reset-at-500" and t % 500 == 1 else BETA
-        v = rounded([beta * a + b * (0.9 if SLIP == "dampening" and t > 1 else 1) for a, b in zip(v, g)])
+        share = 0.9 if SLIP == "dampening" and t > 1 else 1
+        v = rounded([beta * a + share * b for a, b in zip(v, g)])
         move = [BETA * a + b for a, b in zip(v, g)] if SLIP == "nesterov" else v
         move = [a + b for a, b in zip(move, decay)] if SLIP == "decoupled" else move
         w = [a - step * b for a, b in zip(project(w) if SLIP == "project-first" else w, move)]
@@ -111,7 +117,8 @@ def train(r):
 def online(r):
     rng, n, size, slots, batches = random.Random(r["seed"]), len(r["y"]), r["size"], [0], []
     for item in range(1, n):
-        batches.append([(item, k) for k in slots + [n] * (size - len(slots)) * (SLIP == "unfilled")])
+        zeros = [n] * (size - len(slots)) * (SLIP == "unfilled")
+        batches.append([(item, k) for k in slots + zeros])
         k = rng.randrange(item + 1 - (SLIP == "eager-reservoir"))
         if len(slots) < size or r["policy"] == "fifo":
             slots = (slots + [item])[-size:]
@@ -140,7 +147,8 @@ def through_class(rng, rows, each):
 
 def batches(r):
     rng, y = random.Random(r["seed"]), r["y"]
-    classes = [through_class(rng, [i for i, c in enumerate(y) if c == k], r["each"]) for k in set(y)]
+    classes = [through_class(rng, [i for i, c in enumerate(y) if c == k], r["each"])
+               for k in set(y)]
     return {"batches": [[i for rows in classes for i in next(rows)] for _ in range(r["count"])]}
 
 
@@ -159,7 +167,8 @@ def hello(r):
             **{key: OWN[key].split(",") for key in ("ops", "tasks", "losses")}}
 
 
-OPS = {"hello": hello, "loss": loss, "pairs": some_pairs, "train": train, "online": online, "batches": batches}
+OPS = {"hello": hello, "loss": loss, "pairs": some_pairs, "train": train,
+       "online": online, "batches": batches}
 for line in sys.stdin:
     request = json.loads(line)
     print(json.dumps(OPS[request["op"]](request)), flush=True)
