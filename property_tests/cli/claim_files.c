@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/data/lines.h"
 #include "property_tests/cli/build.h"
@@ -16,7 +17,7 @@ static size_t count;
 bool pb_names_a_claim_file(const char *word)
 {
     const char *suffix = strrchr(word, '.');
-    return suffix && strcmp(suffix, ".claim") == 0;
+    return suffix && strcasecmp(suffix, ".claim") == 0;
 }
 
 const pb_claim_file *pb_load_claim_file(const char *path)
