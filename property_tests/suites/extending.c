@@ -1,7 +1,28 @@
-/* New claims, in the tree and as plugins. `make check-install` follows the whole tutorial. */
+/* New claims: as the README and the tutorial write them, and in C. `make check-install` follows the
+ * whole page on plugins. */
 #include "property_tests/suites/support.h"
 
 SUITE(extending);
+
+Test(extending, the_tutorial_goes_from_a_slip_to_its_repair)
+{
+    const ran r = shell("PATH=${PAIRBOUND%%/*}:$PATH \"$TOP/property_tests/tools/follow\" "
+                        "\"$TOP/docs/tutorial.md\" >log && cat log");
+    expect_status(r, 0);
+    expect_text(r.out, "exact; certified in ball arithmetic");
+    expect_status(shell("grep -E '^my.echo +holds +1 .* powerless' log && "
+                        "grep -E '^my.echo +holds .* 2/2 ' log"),
+                  0);
+}
+
+Test(extending, the_claim_of_the_readme_holds_and_is_attained)
+{
+    const ran r = shell("sed -n '/^```python/,/^```$/{/```/!p}' \"$TOP/README.md\" >sgd.claim\n"
+                        "pairbound verify sgd.claim --seconds 0.5 --json");
+    expect_status(r, 0);
+    cr_expect_gt(number_at(r.json, "claims.0.tightness"), 1.9 / 2);
+    expect_status(shell("sed -i 's/<= 2\\*G/<= 1.9*G/' sgd.claim; pairbound verify sgd.claim"), 1);
+}
 
 /* The template as `new-claim` writes it, changed by `edit`, as the plugin p.so. */
 static void build_plugin(const char *edit, const char *flags)

@@ -47,7 +47,7 @@ dist: ## pack the sources as build/pairbound-VERSION.tar.gz
 	    core theorems property_tests fixtures coverage docs
 	@echo $(BUILD)/pairbound-$(VERSION).tar.gz
 
-new-claim: ## start a claim: make new-claim ID=my.bound
+new-claim: ## start a claim in C: make new-claim ID=my.bound
 	@$(TOOLS)/new-claim "$$ID"
 
 docs: $(BUILD)/pairbound ## write the catalogue and the errata again from the claims' records
