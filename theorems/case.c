@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/borrowed.h"
 
 void pb_case_clear(pb_case *c)
 {
@@ -18,12 +19,16 @@ void pb_case_copy(pb_case *to, const pb_case *from)
 {
     pb_case_clear(to);
     to->failed = from->failed;
-    for (const pb_entry *e = from->entry; e < from->entry + from->count; e++) {
-        pb_entry *copy = pb_case_shape(to, e->name, e->rows, e->columns);
-        if (copy) {
-            memcpy(copy->word, e->word, sizeof e->word);
-            pb_copy(copy->value, e->value, e->rows * e->columns);
-        }
+    for (const pb_entry *e = from->entry; e < from->entry + from->count; e++)
+        pb_case_put(to, e);
+}
+
+void pb_case_put(pb_case *c, const pb_entry *entry)
+{
+    pb_entry *copy = pb_case_shape(c, entry->name, entry->rows, entry->columns);
+    if (copy) {
+        memcpy(copy->word, entry->word, sizeof entry->word);
+        pb_copy(copy->value, entry->value, entry->rows * entry->columns);
     }
 }
 
@@ -133,14 +138,22 @@ double *pb_entry_row(const pb_entry *entry, size_t i)
     return entry->value + i * entry->columns;
 }
 
+/* NULL if the entry holds its own points. */
+static const pb_point *borrowed_point(const pb_entry *points, size_t i)
+{
+    const pb_lender *lender = pb_entry_lender(points);
+    return lender ? &lender->S.z[(size_t)*pb_entry_row(points, i)] : NULL;
+}
+
 size_t pb_entry_features(const pb_entry *points)
 {
-    return points->columns - 2;
+    return pb_entry_lender(points) ? pb_entry_lender(points)->S.d : points->columns - 2;
 }
 
 double *pb_entry_label(const pb_entry *points, size_t i)
 {
-    return pb_entry_row(points, i) + points->columns - 2;
+    const pb_point *z = borrowed_point(points, i);
+    return z ? (double *)&z->y : pb_entry_row(points, i) + points->columns - 2;
 }
 
 double *pb_entry_prob(const pb_entry *points, size_t i)
@@ -150,14 +163,15 @@ double *pb_entry_prob(const pb_entry *points, size_t i)
 
 pb_point pb_entry_point(const pb_entry *points, size_t i)
 {
-    return (pb_point){pb_entry_row(points, i), NULL, pb_entry_features(points),
-                      *pb_entry_label(points, i)};
+    const pb_point *z = borrowed_point(points, i);
+    const double *x = pb_entry_row(points, i);
+    return z ? *z : (pb_point){x, NULL, points->columns - 2, x[points->columns - 2]};
 }
 
 size_t pb_entry_difference(const pb_entry *a, const pb_entry *b, size_t from)
 {
     for (size_t i = from; i < a->rows; i++)
-        for (size_t k = 0; k <= pb_entry_features(a); k++)
+        for (size_t k = 0; k + 1 < a->columns; k++)
             if (pb_entry_row(a, i)[k] != pb_entry_row(b, i)[k])
                 return i;
     return a->rows;

@@ -36,6 +36,8 @@ void pb_case_set(pb_case *c, const char *name, double number);
 void pb_case_set_word(pb_case *c, const char *name, const char *word);
 void pb_case_set_vector(pb_case *c, const char *name, const double *value, size_t count);
 
+void pb_case_put(pb_case *c, const pb_entry *entry); /* a copy of another case's */
+
 /* Gives the entry this shape. Numbers already there stay in place and new ones are 0. */
 pb_entry *pb_case_shape(pb_case *c, const char *name, size_t rows, size_t columns);
 

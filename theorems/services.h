@@ -16,12 +16,15 @@ typedef struct {
     uint64_t waived;   /* bit k: hypothesis k is */
     bool precise;      /* the case has raised an alarm, and is to be read in balls */
     const struct pb_number_kind *balls;
+    size_t bytes;     /* that one reading may take; 0 for the usual */
+    bool exact_kappa; /* a bound on it will not do */
 } pb_terms;
 
 typedef enum {
     PB_NO_GRADIENT,  /* the case is degenerate */
     PB_FAR_FROM_ARB, /* the subject's values are not those of the definition */
     PB_NOT_RIGOROUS, /* part of a precise reading was in doubles */
+    PB_KAPPA_IS_A_BOUND,
     PB_NOTES
 } pb_note;
 

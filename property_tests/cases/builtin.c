@@ -31,6 +31,8 @@ pb_status pb_table_from_fixture(pb_table *table, const pb_fixture *fixture, pb_s
                                 pb_error *error)
 {
     *table = (pb_table){.name = strchr(fixture->path, '/') + 1};
+    table->origin = json_pack("{ss sb ss}", "name", table->name, "built_in", true, "scale",
+                              pb_scaling_names[scaling]);
     FILE *file = fmemopen((void *)fixture->bytes, fixture->size, "r");
     if (!file)
         return pb_out_of_memory(error);

@@ -3,10 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "property_tests/cases/loan.h"
+#include "property_tests/cases/row_numbers.h"
 #include "theorems/catalogue/built_in.h"
 #include "theorems/language/run/measure.h"
 #include "theorems/language/run/surrogate.h"
 #include "theorems/losses.h"
+#include "theorems/registry.h"
 
 /* ---- writing ---- */
 
@@ -29,6 +32,8 @@ static json_t *entry_to_json(const pb_entry *entry, const pb_field *field)
     if (!pb_is_points(field))
         return pb_is_number(field) && entry->rows == 1 ? pb_json_number(entry->value[0])
                                                        : pb_json_numbers(entry->value, entry->rows);
+    if (pb_entry_lender(entry))
+        return pb_rows_to_json(entry);
     if (field->type == PB_POINT)
         return point_to_json(entry, 0, false);
     json_t *points = json_array();
@@ -147,8 +152,27 @@ static json_t *flatten(json_t *value, json_t *into)
     return into;
 }
 
-static pb_status read_case(pb_case *c, const pb_measure *measure, json_t *object, pb_error *error)
+/* After the task, which says how the labels are read. */
+static pb_status borrow_points(pb_case_file *file, const json_t *object, pb_error *error)
 {
+    const pb_measure *measure = file->claim->measure;
+    const pb_lender *lender =
+        pb_table_lender(file->table, pb_case_model(&file->c, measure->fields).task);
+    if (!pb_can_borrow(measure) || pb_problem_named(pb_case_word(&file->c, "task")))
+        return pb_fail(error, PB_BAD_INPUT,
+                       "this claim takes its points written out, and not as rows of a file");
+    for (const pb_field *field = measure->fields; field->name; field++)
+        if (pb_is_points(field) &&
+            pb_rows_from_json(&file->c, field, lender, json_object_get(object, field->name),
+                              error) != PB_OK)
+            return pb_fail_within(error, file->c.failed ? PB_FAILED : PB_BAD_INPUT, field->name);
+    return PB_OK;
+}
+
+static pb_status read_case(pb_case_file *file, json_t *object, pb_error *error)
+{
+    const pb_measure *measure = file->claim->measure;
+    pb_case *c = &file->c;
     const char *key;
     json_t *value;
     if (!json_is_object(object))
@@ -162,13 +186,16 @@ static pb_status read_case(pb_case *c, const pb_measure *measure, json_t *object
                 pb_error_list(error, field->name);
             return PB_BAD_INPUT;
         }
+        if (field && file->table && pb_is_points(field))
+            continue;
         json_t *flat = json_is_array(value) ? flatten(value, json_array()) : json_incref(value);
         const pb_status status = field ? read_field(c, field, flat, error) : PB_OK;
         json_decref(flat);
         if (status != PB_OK)
             return pb_fail_within(error, status, key);
     }
-    return pb_case_check(c, measure->fields, error);
+    const pb_status status = file->table ? borrow_points(file, object, error) : PB_OK;
+    return status == PB_OK ? pb_case_check(c, measure->fields, error) : status;
 }
 
 static pb_status read_text(pb_claim_file **to, const json_t *document, const char *key,
@@ -207,7 +234,8 @@ static pb_status find_claim(pb_case_file *file, pb_claim_finder *find, pb_error 
                          "no claim has the id '%.100s'; if it is yours, give --claims FILE", id);
 }
 
-static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_error *error)
+static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_table_opener *open,
+                               pb_error *error)
 {
     const json_t *document = file->document;
     if (pb_json_get_number(document, "format") != PB_FORMAT)
@@ -219,11 +247,19 @@ static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_err
         return status;
     if (pb_get_conjecture(&file->conjecture, document, error) != PB_OK)
         return PB_BAD_INPUT;
-    return read_case(&file->c, file->claim->measure, json_object_get(document, "case"), error);
+    if (open && json_is_object(json_object_get(document, "data")))
+        file->table = open(json_object_get(document, "data"));
+    return read_case(file, json_object_get(document, "case"), error);
 }
 
 pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size,
                              pb_claim_finder *find, pb_error *error)
+{
+    return pb_case_file_parse_on_data(file, text, size, find, NULL, error);
+}
+
+pb_status pb_case_file_parse_on_data(pb_case_file *file, const char *text, size_t size,
+                                     pb_claim_finder *find, pb_table_opener *open, pb_error *error)
 {
     json_error_t fault;
     const size_t flags =
@@ -231,7 +267,7 @@ pb_status pb_case_file_parse(pb_case_file *file, const char *text, size_t size,
     *file = (pb_case_file){.document = json_loadb(text, size, flags, &fault)};
     if (!file->document)
         return pb_fail(error, PB_BAD_INPUT, "line %d: not valid JSON: %s", fault.line, fault.text);
-    const pb_status status = read_document(file, find, error);
+    const pb_status status = read_document(file, find, open, error);
     if (status != PB_OK)
         pb_case_file_clear(file);
     return status;

@@ -86,6 +86,20 @@ void pb_remove_rows(pb_case *c, const pb_field *field, size_t first, size_t coun
     }
 }
 
+void pb_keep_rows(pb_case *c, const pb_field *field, size_t first, size_t end, size_t stride)
+{
+    pb_entry *both[] = {entry_of(c, field), neighbour_of(c, field)};
+    const size_t replaced = both[1] ? pb_entry_difference(both[0], both[1], 0) : SIZE_MAX;
+    for (size_t k = 0; k < 2 && both[k]; k++) {
+        pb_entry *e = both[k];
+        size_t kept = 0;
+        for (size_t i = 0; i < e->rows; i++)
+            if (i == replaced || (i >= first && i < end && (i - first) % stride == 0))
+                memmove(pb_entry_row(e, kept++), pb_entry_row(e, i), e->columns * sizeof(double));
+        e->rows = kept;
+    }
+}
+
 void pb_repeat_row(pb_case *c, const pb_field *field, size_t row)
 {
     const pb_entry *both[] = {entry_of(c, field), neighbour_of(c, field)};

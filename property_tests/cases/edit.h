@@ -23,7 +23,7 @@ typedef struct {
     double *twin; /* the same number in the neighbouring sample, or NULL */
 } pb_knob;
 
-/* Writes the first PB_MAX_KNOBS, and returns their number. */
+/* Writes the first PB_MAX_KNOBS, and returns their number. The rows must not be borrowed. */
 size_t pb_find_knobs(pb_knob *knobs, const pb_case *c, const pb_field *fields);
 void pb_turn(const pb_knob *knob, double value);
 bool pb_knob_is_positive(const pb_knob *knob); /* so that it is varied by factors */
@@ -32,7 +32,10 @@ bool pb_knob_is_positive(const pb_knob *knob); /* so that it is varied by factor
 void pb_remove_rows(pb_case *c, const pb_field *field, size_t first, size_t count);
 void pb_repeat_row(pb_case *c, const pb_field *field, size_t row);
 
-/* In all point sets, and in the weights. */
+/* Keeps the rows first, first + stride, ... before `end`, and the one that a neighbour replaces. */
+void pb_keep_rows(pb_case *c, const pb_field *field, size_t first, size_t end, size_t stride);
+
+/* In all point sets, which must not be borrowed, and in the weights. */
 void pb_remove_feature(pb_case *c, const pb_field *fields, size_t feature);
 
 /* After any edit: fits the steps to t and the weights to the model, and normalises probabilities.

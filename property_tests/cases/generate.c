@@ -4,6 +4,8 @@
 
 #include "core/numeric/vector.h"
 #include "theorems/language/run/measure.h"
+#include "theorems/losses.h"
+#include "theorems/quantities/kappa.h"
 
 /* Points on a lattice, with powers of two for the numbers, give ties, duplicates and exact kinks.
  */
@@ -78,15 +80,18 @@ static void draw_synthetic_pool(const generator *g, pb_case *pool, const pb_task
     }
 }
 
-/* From the first few rows. It only sets the scale of steps and radii. */
+/* From the first few rows, which in a sorted file may make no pair. It only sets the scale of steps
+ * and radii. */
 static double rough_kappa(const pb_entry *pool, const pb_task *task)
 {
+    const pb_lender *lender = task == &pb_pointwise_task ? NULL : pb_entry_lender(pool);
     pb_point z[16];
     const pb_sample S = {z, pool->rows < PB_LENGTH(z) ? pool->rows : PB_LENGTH(z),
                          pb_entry_features(pool)};
     for (size_t i = 0; i < S.n; i++)
         z[i] = pb_entry_point(pool, i);
-    const double kappa = pb_kappa(task ? task : pb_task_named("ranking"), &S, &S);
+    task = task ? task : pb_task_named("ranking");
+    const double kappa = lender ? pb_kappa_bound(lender, task) : pb_kappa(task, &S, &S);
     return kappa > 1e-25 && kappa < 1e25 ? kappa : 1;
 }
 
@@ -123,7 +128,9 @@ static void draw_points(generator *g)
     const pb_field *fields = g->recipe->fields;
     const pb_table *table = g->recipe->table;
     const pb_task *task = pb_case_model(g->c, fields).task;
-    const size_t limit = table ? pb_table_row_limit(table, task, g->recipe->work) : SIZE_MAX;
+    size_t limit = table ? pb_table_row_limit(table, task, g->recipe->work) : SIZE_MAX;
+    if (table && g->recipe->most_rows > 0 && g->recipe->most_rows < limit)
+        limit = g->recipe->most_rows;
     size_t rows[PB_MAX_FIELDS] = {0}, total = 0;
     for (size_t k = 0; fields[k].name; k++)
         if (pb_is_points(&fields[k])) {
@@ -151,6 +158,8 @@ static void draw_points(generator *g)
 
 static double draw_number(const generator *g, const pb_field *field)
 {
+    if (g->recipe->plain && field->kappa_power != 0)
+        return fmin(fmax(1, field->from), field->to) * pow(g->kappa, field->kappa_power);
     if (field->type == PB_REAL && field->domain == PB_NONNEGATIVE && field->kappa_power == 0 &&
         pb_coin(g->source, 0.05))
         return 0;
@@ -162,7 +171,7 @@ static double draw_number(const generator *g, const pb_field *field)
 /* Constant, falling as 1/sqrt(t), or in no order. */
 static void draw_steps(const generator *g, const pb_field *field)
 {
-    const size_t shape = pb_pick(g->source, 4);
+    const size_t shape = g->recipe->plain ? 0 : pb_pick(g->source, 4);
     const double eta = draw_number(g, field);
     const pb_entry *steps =
         pb_case_shape(g->c, field->name, shape < 2 ? 1 : pb_case_steps(g->c), 1);
@@ -196,13 +205,20 @@ static void draw_numbers(const generator *g, const pb_field *field)
         draw_vector(g, field);
 }
 
+static double kappa_of_last_set(const pb_case *c, const pb_field *fields)
+{
+    const pb_entry *last = NULL;
+    for (const pb_field *set = fields; set->name; set++) {
+        const pb_entry *points = pb_is_points(set) ? pb_case_find(c, set->name) : NULL;
+        last = points && (set->type > PB_POINT || pb_entry_lender(points)) ? points : last;
+    }
+    return last ? rough_kappa(last, pb_case_model(c, fields).task) : 1;
+}
+
 void pb_draw_field(pb_case *c, const pb_recipe *recipe, const pb_field *field, pb_source *source)
 {
-    generator g = {c, recipe, source, (style)pb_pick(source, STYLES), 1};
-    for (const pb_field *set = recipe->fields; set->name; set++)
-        if (set->type > PB_POINT && pb_case_find(c, set->name))
-            g.kappa =
-                rough_kappa(pb_case_find(c, set->name), pb_case_model(c, recipe->fields).task);
+    const generator g = {c, recipe, source, (style)pb_pick(source, STYLES),
+                         kappa_of_last_set(c, recipe->fields)};
     draw_numbers(&g, field);
 }
 
@@ -215,9 +231,14 @@ void pb_generate(pb_case *c, const pb_recipe *recipe, pb_source *source)
             draw_word(&g, field);
         else if (field->type == PB_COUNT)
             pb_case_set(c, field->name, (double)draw_size(&g, field));
-    draw_points(&g);
+    if (recipe->loan) {
+        pb_lend_rows(c, recipe->fields, recipe->table, recipe->loan);
+        g.kappa = kappa_of_last_set(c, recipe->fields);
+    } else {
+        draw_points(&g);
+    }
     for (const pb_field *field = recipe->fields; field->name && !c->failed; field++)
-        if (!field->optional || pb_coin(source, 0.4))
+        if (!field->optional || (!recipe->plain && pb_coin(source, 0.4)))
             draw_numbers(&g, field);
 }
 

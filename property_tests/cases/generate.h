@@ -2,8 +2,12 @@
 #ifndef PB_GENERATE_H
 #define PB_GENERATE_H
 
-#include "property_tests/cases/table.h"
+#include "property_tests/cases/loan.h"
 #include "theorems/claim.h"
+
+enum {
+    PB_PLAIN_DRAWS = 16 /* after which a claim that no plain case meets gets others */
+};
 
 typedef struct {
     const pb_field *fields;
@@ -11,6 +15,9 @@ typedef struct {
     const pb_table *table;   /* NULL for synthetic points */
     bool large;              /* sizes up to the fields' `large` rather than `most` */
     double work;             /* limits the rows taken from wide data */
+    size_t most_rows;        /* so does this, unless it is 0 */
+    const pb_loan *loan;     /* if not NULL, the table's rows are borrowed and not copied */
+    bool plain; /* optional keys are left out, and steps and radii are 1 in units of kappa */
 } pb_recipe;
 
 /* Clears `c` first. The case is legal, but need not meet any hypothesis. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/borrowed.h"
 
 void pb_pattern_copy(pb_pattern *to, const pb_pattern *from)
 {
@@ -46,10 +47,10 @@ double pb_pattern_numbers(const pb_pattern *p, const pb_field *fields)
 {
     const double m = (double)pb_pattern_blocks(p);
     const pb_model model = pb_case_model(&p->small, fields);
-    const double d = (double)model.d * m;
+    const double d = (double)model.d * m, columns = pb_case_lender(&p->small) ? 2 : d + 2;
     double numbers = model.task ? (double)model.task->phi->dimension((size_t)d) : d;
     for (size_t k = 0; fields[k].name; k++)
-        numbers += (double)pb_pattern_rows(p, fields, k) * (pb_is_points(&fields[k]) ? d + 2 : 1);
+        numbers += (double)pb_pattern_rows(p, fields, k) * (pb_is_points(&fields[k]) ? columns : 1);
     return numbers;
 }
 
@@ -157,8 +158,8 @@ void pb_expand(pb_case *large, const pb_pattern *p, const pb_field *fields)
             const pb_entry *small = pb_case_find(&p->small, fields[k].name);
             if (!small || (fields[k].type == PB_WEIGHTS) != weights)
                 continue;
-            if (pb_is_word(&fields[k]))
-                pb_case_set_word(large, small->name, small->word);
+            if (pb_is_word(&fields[k]) || pb_entry_lender(small))
+                pb_case_put(large, small);
             else
                 expand_field(large, p, fields, k);
         }

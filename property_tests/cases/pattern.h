@@ -14,7 +14,8 @@ typedef enum {
     PB_LIFTS
 } pb_lift;
 
-/* Zeros leave the small case as it is. A row of a sample whose `prob` is 1 is not repeated. */
+/* Zeros leave the small case as it is, and must stand for its rows if they are borrowed. A row of a
+ * sample whose `prob` is 1 is not repeated. */
 typedef struct {
     pb_case small;
     double log_rows[PB_MAX_FIELDS]; /* of the factor by which a sample or a list is lengthened */

@@ -13,8 +13,6 @@ enum {
     MOST_NAMES = 32 + PB_MAX_ADDED_LOSSES
 };
 
-const char *const pb_scaling_names[] = {"none", "unit", "standardize", NULL};
-
 pb_scaling pb_flag_scaling(const pb_arguments *args, pb_scaling otherwise)
 {
     return (pb_scaling)pb_flag_choice(args, "scale", pb_scaling_names, otherwise);

@@ -2,11 +2,9 @@
 #ifndef PB_CLI_INPUTS_H
 #define PB_CLI_INPUTS_H
 
-#include "core/data/prepare.h"
 #include "core/model/loss.h"
+#include "property_tests/cases/table.h"
 #include "property_tests/cli/arguments.h"
-
-extern const char *const pb_scaling_names[];
 
 pb_scaling pb_flag_scaling(const pb_arguments *args, pb_scaling otherwise);
 

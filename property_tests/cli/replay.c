@@ -1,12 +1,7 @@
 #include "property_tests/run/replay.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "core/data/lines.h"
-#include "property_tests/cli/catalogue.h"
 #include "property_tests/cli/commands.h"
-#include "property_tests/cli/inputs.h"
+#include "property_tests/cli/tables.h"
 #include "property_tests/report/record.h"
 #include "property_tests/report/text.h"
 #include "property_tests/report/verdicts.h"
@@ -64,20 +59,6 @@ static void print_result(const json_t *document, const pb_case_file *file)
     }
 }
 
-static void notice_unknown_keys(json_t *document, const char *path)
-{
-    const char *key;
-    json_t *value;
-    json_object_foreach (document, key, value) {
-        char word[64];
-        snprintf(word, sizeof word, " %.50s ", key);
-        if (!strstr(" format claim case bound line assume waive range computed draws expected "
-                    "tolerance text loss_text ",
-                    word))
-            pb_notice("%s: the key '%s' means nothing in a case file, and is ignored", path, key);
-    }
-}
-
 static pb_exit replay(const pb_arguments *args)
 {
     static pb_case_file file; /* kept until the process ends */
@@ -86,13 +67,8 @@ static pb_exit replay(const pb_arguments *args)
     static pb_question q;
     attempt.budget = (pb_budget){.key = pb_flag_seed(args), .level = PB_FALSE_ALARM};
     pb_error error;
-    char *text = NULL;
-    pb_require(pb_read_text(&text, path, PB_MAX_CASE_FILE_BYTES, &error), &error);
-    pb_status status = pb_case_file_parse(&file, text, strlen(text), pb_find_claim, &error);
-    free(text);
-    notice_unknown_keys(file.document, path);
-    if (status == PB_OK)
-        status = pb_replay(&attempt, &q, &file, &error);
+    pb_load_case_file(&file, args, path);
+    pb_status status = pb_replay(&attempt, &q, &file, &error);
     if (status == PB_OK && attempt.outcome.too_large)
         status = pb_fail(&error, PB_BAD_INPUT, "%s", attempt.outcome.reason);
     if (status == PB_OK && file.claim->kind == PB_RATE)
@@ -119,5 +95,10 @@ static pb_exit replay(const pb_arguments *args)
                                                   : PB_EXIT_OK;
 }
 
-const pb_command pb_replay_command = {"replay", "CASE.json", "evaluate one case file",
-                                      1,        1,           .run = replay};
+static const pb_flag flags[] = {
+    {"data", "FILE", "where the data file is, if the case names one that has moved"},
+    {0},
+};
+
+const pb_command pb_replay_command = {"replay", "CASE.json", "evaluate one case file", 1, 1,
+                                      {flags},  replay};

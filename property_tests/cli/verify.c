@@ -10,6 +10,7 @@
 #include "property_tests/cli/job.h"
 #include "property_tests/cli/labels.h"
 #include "property_tests/cli/search_progress.h"
+#include "property_tests/cli/tables.h"
 #include "property_tests/report/baseline.h"
 #include "property_tests/report/record.h"
 #include "property_tests/run/verify.h"
@@ -29,25 +30,15 @@ typedef struct {
 static void load_tables(trial *t, const pb_arguments *args, json_t *settings)
 {
     const pb_scaling scaling = pb_flag_scaling(args, PB_SCALE_UNIT);
-    json_t *described = json_array();
     pb_error error;
     size_t k = 0;
-    pb_json_put(settings, "data", described);
-    pb_json_put_if_given(settings, "scale",
-                         scaling == PB_SCALE_UNIT ? NULL : pb_scaling_names[scaling]);
-    pb_json_put_if_given(settings, "positive", pb_flag_text(args, "positive", NULL));
-    if (pb_flag_given(args, "positive") && !pb_flag_given(args, "data"))
-        pb_refuse("--positive names labels of a file, and needs --data");
+    pb_put_data_settings(settings, args);
     for (; pb_flag_at(args, "data", k); k++) {
         if (k == MOST_TABLES)
             pb_refuse("--data may be given at most %d times", MOST_TABLES);
-        pb_table *table = &t->table[k];
-        table->name = pb_flag_at(args, "data", k);
-        pb_load_data(&table->data, table->name);
-        pb_require_classes(args, &table->data, table->name,
-                           !t->plan.task || pb_task_named(t->plan.task)->binary);
-        json_array_append_new(described, pb_describe_data(&table->data, table->name));
-        pb_require(pb_table_prepare(table, scaling, &error), &error);
+        pb_json_append(settings, "data",
+                       pb_load_table(&t->table[k], args, pb_flag_at(args, "data", k),
+                                     !t->plan.task || pb_task_named(t->plan.task)->binary));
     }
     for (; t->plan.mode == PB_VERIFY && pb_fixture_under("data/", k); k++)
         pb_require(
@@ -147,6 +138,7 @@ static pb_exit run(const pb_arguments *args, const pb_job_kind *kind, pb_mode mo
     t.plan = (pb_plan){mode,
                        pb_flag_seed(args),
                        (pb_effort)pb_flag_choice(args, "effort", pb_effort_names, PB_STANDARD),
+                       .rows = pb_flag_rows(args),
                        .task = pb_flag_task(args, NULL) ? pb_flag_task(args, NULL)->name : NULL,
                        .loss = pb_flag_loss(args, NULL) ? pb_flag_loss(args, NULL)->name : NULL,
                        .conjecture = pb_flag_conjecture(args),
@@ -181,6 +173,8 @@ static pb_exit search(const pb_arguments *args)
         pb_refuse("%s is a rate, and is tried only on its named instances: elsewhere a correct "
                   "solver can show any slope",
                   chosen.claim[0]->id);
+    if (pb_flag_given(args, "rows"))
+        pb_notice("--rows is ignored: a search takes no data");
     return run(args, &pb_search_job, pb_flag_given(args, "cold") ? PB_SEARCH_COLD : PB_SEARCH);
 }
 
@@ -193,12 +187,15 @@ static const pb_flag shared_flags[] = {
 static const pb_flag verify_flags[] = {
     {"data", "FILE", "try the claims on the rows of this LIBSVM file; may be repeated"},
     PB_POSITIVE_FLAG,
+    PB_ROWS_FLAG,
     {"baseline", "RESULT.json",
      "also fail on a claim, control or tightness lost since that result"},
     {0},
 };
 
-static const pb_flag search_flags[] = {{"cold", NULL, "ignore the named instances"}, {0}};
+static const pb_flag search_flags[] = {{"cold", NULL, "ignore the named instances"},
+                                       {"rows", "N", "ignored: a search takes no data"},
+                                       {0}};
 
 const pb_command pb_verify_command = {"verify",
                                       "[PATTERN | FILE.claim]...",

@@ -175,9 +175,9 @@ static void put_mean(estimation *e, const tally *t, pb_passed passed)
     hoped_lo.n = hoped_hi.n = fmax(passed.hoped, total);
     pb_range limits[PB_LAYERS] = {
         [PB_SEEN] = {lo.mean - sqrt(lo.variance / total), hi.mean + sqrt(hi.variance / total)},
-        [PB_NORMAL] = normal_limits(lo, hi, PB_LIKELY_LEVEL),
+        [PB_NORMAL] = normal_limits(lo, hi, pb_doubt_of(e->state->budget)),
         [PB_CLEAR] = normal_limits(lo, hi, PB_CLEAR_LEVEL),
-        [PB_LIKELY] = finite_sample_limits(output, lo, hi, PB_LIKELY_LEVEL),
+        [PB_LIKELY] = finite_sample_limits(output, lo, hi, pb_doubt_of(e->state->budget)),
         [PB_SURE] = finite_sample_limits(output, lo, hi, level),
         [PB_HOPED] = finite_sample_limits(output, hoped_lo, hoped_hi, level)};
     if (output->statistic == PB_NORMAL_MEAN) {
@@ -235,11 +235,11 @@ static void put_quantile(estimation *e, const tally *t, pb_passed passed)
     if (passed.exact) {
         pb_put_interval(&e->state->lab, name, value);
     } else {
-        pb_range limits[PB_LAYERS] = {[PB_SEEN] = quantile_limits(t, e->runs, ONE_STANDARD_ERROR),
-                                      [PB_CLEAR] = quantile_limits(t, e->runs, PB_CLEAR_LEVEL),
-                                      [PB_LIKELY] = quantile_limits(t, e->runs, PB_LIKELY_LEVEL),
-                                      [PB_SURE] =
-                                          quantile_limits(t, e->runs, pb_next_level(e->state))};
+        pb_range limits[PB_LAYERS] = {
+            [PB_SEEN] = quantile_limits(t, e->runs, ONE_STANDARD_ERROR),
+            [PB_CLEAR] = quantile_limits(t, e->runs, PB_CLEAR_LEVEL),
+            [PB_LIKELY] = quantile_limits(t, e->runs, pb_doubt_of(e->state->budget)),
+            [PB_SURE] = quantile_limits(t, e->runs, pb_next_level(e->state))};
         limits[PB_NORMAL] = limits[PB_HOPED] = limits[PB_LIKELY];
         pb_put_sampled(e->state, name, value, limits);
     }

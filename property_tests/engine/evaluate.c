@@ -74,6 +74,8 @@ void *pb_serve_allocate(pb_lab *lab, size_t count, size_t size)
     pb_evaluation *state = pb_evaluation_of(lab);
     if ((double)count * (double)size > (double)(MAX_CASE_BYTES - state->bytes))
         pb_refuse_as_too_large(state, "the case needs more memory than the limit of 1 GiB");
+    if (state->budget->bytes > 0 && state->bytes + count * size > state->budget->bytes)
+        pb_refuse_as_too_large(state, "the case needs more memory than its budget");
     pb_spend(lab, COST_OF_A_BYTE * (double)(count * size));
     struct pb_holding *holding = hold(state, count * size);
     if (!holding)
@@ -162,17 +164,22 @@ double pb_next_level(pb_evaluation *state)
 
 /* ---- one case ---- */
 
+double pb_key_value(const pb_case *c, const char *name)
+{
+    const pb_entry *entry = pb_case_find(c, name);
+    double largest = entry ? entry->value[0] : 0;
+    for (size_t k = 1; entry && k < entry->rows; k++)
+        largest = fmax(largest, entry->value[k]);
+    return largest;
+}
+
 static void put_fields(pb_evaluation *state)
 {
     size_t symbol = 0;
     for (const pb_field *field = state->lab.fields; field->name; field++) {
         if (!pb_is_number(field))
             continue;
-        const pb_entry *entry = pb_case_find(state->lab.c, field->name);
-        double largest = entry ? entry->value[0] : 0;
-        for (size_t k = 1; entry && k < entry->rows; k++)
-            largest = fmax(largest, entry->value[k]);
-        pb_serve_put(&state->lab, symbol++, pb_about(largest, 0));
+        pb_serve_put(&state->lab, symbol++, pb_about(pb_key_value(state->lab.c, field->name), 0));
     }
     const uint64_t keys = state->known;
     while (symbol < state->question->scope.count)

@@ -32,17 +32,22 @@ typedef struct {
     double limit;      /* on the work of the whole case, which is refused past it; 0 for none */
     double patience;   /* the most work of one look; 0 for the usual */
     size_t fewest;     /* runs of a trial that is sampled; 0 for the usual */
-    bool hypotheses_only; /* the case ends as `holds` once it has met them */
+    bool hypotheses_only; /* it ends as `holds` once it has met them, with the first line's `values`
+                           */
     bool precise;         /* a claim in text is read in ball arithmetic */
+    size_t bytes;         /* of the measure, and of each reading of a text; 0 for the usual */
+    bool exact_kappa;     /* on borrowed rows, where a bound is the usual */
+    double doubt;         /* the level of each limit that `holds` rests on; 0 for 1% */
 } pb_budget;
 
 /* A line at its worst point. A ratio is NaN if undefined, or degenerate and not violated. */
 typedef struct {
     pb_verdict verdict;
     double lhs, rhs;
-    pb_range lhs_range, rhs_range; /* what an alarm rests on */
-    pb_range lhs_likely;           /* the one-sided 99% limits that `holds` rests on */
-    double ratio;                  /* lhs/rhs, less rounding, gaps and one standard error */
+    pb_range lhs_range, rhs_range;         /* what an alarm rests on */
+    pb_range lhs_likely;                   /* the one-sided 99% limits that `holds` rests on */
+    pb_range finite_sample[2], student[2]; /* of lhs and rhs: both kinds of such limits */
+    double ratio;                          /* lhs/rhs, less rounding, gaps and one standard error */
     double closeness;           /* what a search raises: about the ratio, and over 1 if suspect */
     double probability, delta;  /* where lhs is a quantile: P(X > rhs), and what is allowed */
     bool statistical;           /* a side rests on sampling */
@@ -86,6 +91,9 @@ typedef struct {
     double balance[PB_MAX_CONDITIONS];
 } pb_outcome;
 
+/* In a formula: the largest of a list of steps, and 0 if it is left out. */
+double pb_key_value(const pb_case *c, const char *name);
+
 /* The case must have passed pb_case_check. GSL's error handler must be off. */
 void pb_evaluate(pb_outcome *outcome, const pb_question *q, const pb_case *c,
                  const pb_budget *budget);
@@ -107,6 +115,10 @@ pb_sizes pb_sizes_tried(const pb_question *q, const pb_case *c, const pb_outcome
 
 /* Whether the case is violated, or holds on some line that is not degenerate. */
 bool pb_is_decided(const pb_outcome *outcome);
+
+bool pb_is_suspect(const pb_outcome *outcome);      /* on some line */
+bool pb_is_clearly_over(const pb_outcome *outcome); /* on some line, and yet undecided */
+bool pb_is_alarming(const pb_outcome *outcome);     /* that, or violated, or an error */
 
 /* The line with the largest ratio; the leading one if none has any. */
 size_t pb_tightest_line(const pb_outcome *outcome);

@@ -64,6 +64,11 @@ static inline double pb_patience_of(const pb_budget *budget)
     return budget->patience > 0 ? budget->patience : PB_PATIENCE;
 }
 
+static inline double pb_doubt_of(const pb_budget *budget)
+{
+    return budget->doubt > 0 ? budget->doubt : PB_LIKELY_LEVEL;
+}
+
 _Noreturn void pb_end_case(pb_evaluation *state); /* with its outcome as it stands */
 _Noreturn void pb_refuse_as_too_large(pb_evaluation *state,
                                       const char *reason); /* the case is too large */

@@ -1,6 +1,7 @@
 /* The conditions that a case must meet. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "property_tests/engine/evaluation.h"
 
@@ -79,6 +80,7 @@ static void check_conditions(pb_evaluation *state, bool all, bool is_last)
     }
     if (state->budget->hypotheses_only && !waiting) {
         state->outcome->verdict = PB_HOLDS;
+        memcpy(state->outcome->line->values, state->value, sizeof state->value);
         pb_end_case(state);
     }
 }

@@ -58,6 +58,10 @@ static void give_verdict(pb_line_outcome *point, const sides *s)
     point->decidable = exceeds(s, PB_HOPED);
     point->lhs_range = s->lhs[PB_SURE];
     point->rhs_range = s->rhs[PB_SURE];
+    for (size_t k = 0; k < 2; k++) {
+        point->finite_sample[k] = (k ? s->rhs : s->lhs)[PB_LIKELY];
+        point->student[k] = (k ? s->rhs : s->lhs)[PB_NORMAL];
+    }
     point->lhs_likely = s->lhs[point->normal ? PB_NORMAL : PB_LIKELY];
 }
 

@@ -49,6 +49,27 @@ bool pb_is_decided(const pb_outcome *outcome)
     return outcome->verdict == PB_VIOLATED;
 }
 
+bool pb_is_suspect(const pb_outcome *outcome)
+{
+    bool suspect = false;
+    for (size_t k = 0; k < outcome->lines; k++)
+        suspect = suspect || outcome->line[k].suspect;
+    return suspect;
+}
+
+bool pb_is_clearly_over(const pb_outcome *outcome)
+{
+    bool over = false;
+    for (size_t k = 0; k < outcome->lines; k++)
+        over = over || outcome->line[k].clearly_over;
+    return over && outcome->verdict == PB_INCONCLUSIVE;
+}
+
+bool pb_is_alarming(const pb_outcome *outcome)
+{
+    return outcome->verdict >= PB_ERROR || pb_is_clearly_over(outcome);
+}
+
 pb_sizes pb_sizes_tried(const pb_question *q, const pb_case *c, const pb_outcome *outcome)
 {
     pb_sizes sizes = pb_sizes_of(c, q->claim->measure->fields);

@@ -12,6 +12,8 @@ static pb_terms terms(pb_lab *lab)
     pb_terms t = {budget->limit > 0 ? fmin(budget->limit - state->outcome->work, PB_MAX_WORK)
                                     : PB_MAX_WORK,
                   fmax(budget->coarseness, 1), q->uses, .precise = budget->precise, &pb_balls};
+    t.bytes = budget->bytes;
+    t.exact_kappa = budget->exact_kappa;
     for (size_t k = 0; k < q->conditions; k++)
         t.waived |= (uint64_t)!q->condition[k].formula << k;
     return t;

@@ -142,7 +142,12 @@ static void write_numbers(FILE *file, const json_t *array, int digits)
 
 static void write_value(FILE *file, const json_t *value, int digits)
 {
-    if (json_is_object(value)) {
+    if (json_object_get(value, "rows")) {
+        const char *rows = pb_json_get_text(value, "rows");
+        fprintf(file, "the rows %.*s%s of the data",
+                (int)fmin((double)strspn(rows, "0123456789.,"), 60), rows,
+                strlen(rows) > 60 ? " and more" : "");
+    } else if (json_is_object(value)) {
         fputs("x = ", file);
         write_numbers(file, json_object_get(value, "x"), digits);
         fprintf(file, ", y = %.*g", digits, pb_json_get_number(value, "y"));
@@ -200,8 +205,8 @@ static void write_plugins(FILE *file, const json_t *settings)
 
 void pb_write_rerun(FILE *file, const json_t *claim, const json_t *settings)
 {
-    static const char *const flags[] = {"seed", "effort",  "bound", "line",    "task",
-                                        "loss", "seconds", "scale", "positive"};
+    static const char *const flags[] = {"seed", "effort",  "bound", "line",     "task",
+                                        "loss", "seconds", "scale", "positive", "rows"};
     size_t k;
     const json_t *data;
     fprintf(file, "pairbound %s ", pb_json_is(settings, "command", "search") ? "search" : "verify");

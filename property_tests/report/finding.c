@@ -190,6 +190,66 @@ static void put_coverage(json_t *object, const pb_finding *f)
     pb_json_put_if_given(object, "first_overflow", all->overflowed ? all->overflow : NULL);
 }
 
+/* As it was estimated, and not less any error. NaN where the line has none. */
+static double estimated_ratio(const pb_line_outcome *line)
+{
+    const double ratio = isnan(line->ratio) ? NAN : line->lhs / line->rhs;
+    return line->verdict == PB_VIOLATED || isnan(ratio) ? ratio : fmin(fmax(ratio, 0), 1);
+}
+
+static json_t *reach_to_json(const pb_finding *f, const pb_attempt *a)
+{
+    const pb_outcome *outcome = &a->outcome;
+    const pb_sizes sizes = pb_sizes_tried(f->question, &a->c, outcome);
+    const size_t line = pb_tightest_line(outcome);
+    const bool decided = pb_is_decided(outcome);
+    json_t *of_sizes = json_object(),
+           *object = json_pack("{so so so sb sb ss sb}", "data", pb_json_text(a->reach.table->name),
+                               "rows_of_file", pb_json_count(a->reach.table->data.n), "rows",
+                               pb_json_count(a->reach.rows), "full_size",
+                               a->reach.size == a->reach.wanted, "too_large", a->reach.too_large,
+                               "verdict", pb_verdict_name(outcome->verdict), "decided", decided);
+    pb_json_put(object, "rows_of_a_pass", pb_json_count(a->reach.pass));
+    for (size_t k = 0; k < sizes.count && a->others.cases == 0; k++)
+        if (sizes.value[k] >= 0)
+            pb_json_put(of_sizes, sizes.name[k], pb_json_count((size_t)sizes.value[k]));
+    pb_json_put(object, "sizes", of_sizes);
+    pb_json_put_if_given(object, "reason", *outcome->reason ? outcome->reason : NULL);
+    if (!decided)
+        return object;
+    pb_json_put_if_given(object, "task",
+                         pb_case_find(&a->c, "task") ? pb_case_word(&a->c, "task") : NULL);
+    pb_json_put_if_given(object, "loss",
+                         pb_case_find(&a->c, "loss") ? pb_case_word(&a->c, "loss") : NULL);
+    pb_json_put(object, "ratio", pb_json_number(estimated_ratio(&outcome->line[line])));
+    pb_json_put(object, "kappa_is_a_bound", json_boolean(outcome->noted[PB_KAPPA_IS_A_BOUND]));
+    json_object_update_new(object, pb_line_to_json(a, f->question, line));
+    return object;
+}
+
+/* Of several tables, the ratio is that of the one with the most rows. */
+static void put_reach(json_t *object, const pb_finding *f)
+{
+    json_t *each = json_array();
+    double ratio = NAN;
+    size_t rows = 0;
+    for (size_t k = 0; k < f->attempts; k++) {
+        const pb_reach *reach = &f->attempt[k]->reach;
+        if (!reach->table)
+            continue;
+        json_t *one = reach_to_json(f, f->attempt[k]);
+        if (reach->size == reach->wanted && reach->wanted >= rows &&
+            pb_json_get_flag(one, "decided")) {
+            ratio = fmax(reach->wanted > rows ? NAN : ratio, pb_json_get_number(one, "ratio"));
+            rows = reach->wanted;
+        }
+        json_array_append_new(each, one);
+    }
+    pb_json_put(object, "data_rows", pb_json_count(f->data_rows));
+    pb_json_put(object, "full_size_ratio", pb_json_number(ratio));
+    pb_json_put(object, "whole_files", each);
+}
+
 static void put_goldens(json_t *object, const pb_finding *f)
 {
     const size_t count = pb_agenda_for(f->question, f->plan).of[PB_FROM_GOLDEN];
@@ -213,6 +273,7 @@ json_t *pb_finding_to_json(const pb_finding *f)
         "controls", controls_to_json(f), "witness");
     pb_json_put(object, "reason", pb_json_text(*f->reason.message ? f->reason.message : NULL));
     put_coverage(object, f);
+    put_reach(object, f);
     pb_json_put(object, "instances_skipped", pb_json_count(f->skipped));
     put_goldens(object, f);
     pb_json_put(object, "powerless", json_boolean(!claim->controls->name && !claim->erratum));

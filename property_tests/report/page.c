@@ -45,7 +45,8 @@ static void write_coverage_link(FILE *file, const char *folder)
 
 static void write_settings(FILE *file, const json_t *document)
 {
-    static const char *const keys[] = {"seed", "effort", "task", "loss", "scale", "bound", "line"};
+    static const char *const keys[] = {"seed",  "effort", "task",  "loss",
+                                       "scale", "rows",   "bound", "line"};
     const json_t *settings = json_object_get(document, "settings"),
                  *shard = json_object_get(document, "shard"), *data;
     size_t k;

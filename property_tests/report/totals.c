@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "property_tests/cases/table.h"
+
 /* A control's kind is read from the claim's record, where every release has it. */
 static void count_controls(pb_totals *t, const json_t *claim)
 {
@@ -97,8 +99,70 @@ static void add_names(pb_sentences *s, const char *before, const json_t *names, 
             k + 1 == json_array_size(names) ? after : "");
 }
 
+bool pb_is_cut(const json_t *claim)
+{
+    size_t k;
+    const json_t *one;
+    bool cut = false;
+    json_array_foreach (json_object_get(claim, "whole_files"), k, one)
+        cut = cut || pb_json_get_flag(one, "too_large");
+    return cut && !json_is_number(json_object_get(claim, "full_size_ratio"));
+}
+
+static void add_whole_file(pb_sentences *s, const json_t *one)
+{
+    const size_t rows = pb_json_get_count(one, "rows"),
+                 pass = pb_json_get_count(one, "rows_of_a_pass");
+    const bool decided = pb_json_get_flag(one, "decided"),
+               full = decided && pb_json_get_flag(one, "full_size");
+    add(s, " On %.200s, of %zu rows, ", pb_json_get_text(one, "data"),
+        pb_json_get_count(one, "rows_of_file"));
+    if (full) {
+        add(s, "a pass over %zu was decided", rows);
+        if (json_is_number(json_object_get(one, "ratio")))
+            add(s, ", with lhs/rhs %.3g", pb_json_get_number(one, "ratio"));
+    } else {
+        add(s, "the full size %s",
+            pb_json_get_flag(one, "too_large") ? "did not fit the budget" : "was not decided");
+        if (pass > 0)
+            add(s, "; a pass over %zu was decided", pass);
+        if (decided && rows > pass)
+            add(s, "; %zu were decided with smaller counts", rows);
+    }
+    add(s, ".");
+}
+
+pb_sentences pb_rows_in_cases(const json_t *document)
+{
+    pb_sentences s = {""};
+    size_t k, whole = 0, full = 0, cut = 0;
+    const json_t *claim;
+    json_array_foreach (json_object_get(document, "claims"), k, claim) {
+        const json_t *first = json_array_get(json_object_get(claim, "whole_files"), 0);
+        whole += first != NULL;
+        full += pb_json_get_flag(first, "full_size") && pb_json_get_flag(first, "decided") &&
+                !pb_is_cut(claim);
+        cut += pb_is_cut(claim);
+    }
+    const bool files =
+        json_array_size(json_object_get(json_object_get(document, "settings"), "data")) > 0;
+    if (files && whole > 0)
+        add(&s, "Decided at full size: %zu of the %zu that can take all the rows. ", full, whole);
+    if (cut > 0)
+        add(&s,
+            "For %zu (* in the table) the full size was too large for the budget, and the largest "
+            "cases that fit were tried%s. ",
+            cut, files ? "; --seconds raises the budget" : "");
+    if (files)
+        add(&s, "Each %scase is a seeded choice of at most %d rows (and %d features for a metric).",
+            whole ? "other " : "", PB_MAX_CASE_ROWS, PB_MAX_METRIC_FEATURES);
+    return s;
+}
+
 pb_sentences pb_coverage_of(const json_t *claim)
 {
+    size_t k;
+    const json_t *one;
     pb_sentences s = {""};
     json_t *ends;
     const char *name;
@@ -106,6 +170,8 @@ pb_sentences pb_coverage_of(const json_t *claim)
         add(&s, "%s%s from %.0f to %.0f", *s.text ? ", " : " Decided with ", name,
             json_number_value(json_array_get(ends, 0)), json_number_value(json_array_get(ends, 1)));
     add(&s, "%s", *s.text ? "." : "");
+    json_array_foreach (json_object_get(claim, "whole_files"), k, one)
+        add_whole_file(&s, one);
     add_names(&s, " lhs/rhs was still rising with ", json_object_get(claim, "rising"),
               " when the budget ended, so a larger case may break it.");
     add_names(&s, " No case was decided on the line ", json_object_get(claim, "undecided_lines"),

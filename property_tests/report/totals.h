@@ -27,6 +27,10 @@ typedef struct {
 pb_sentences pb_power_of(const json_t *document); /* how much does green mean? */
 pb_sentences pb_coverage_of(const json_t *claim); /* at which sizes, and what was not decided? */
 
+/* Whether all the rows of some table were too many for the claim's budget. */
+bool pb_is_cut(const json_t *claim);
+pb_sentences pb_rows_in_cases(const json_t *document); /* how many does a case on data have? */
+
 /* Of the few that matter most: "n 64, t 900+", where + marks one that is rising. */
 pb_sentences pb_greatest_sizes(const json_t *claim);
 

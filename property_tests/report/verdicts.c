@@ -4,7 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "property_tests/cases/table.h"
 #include "property_tests/report/record.h"
 #include "property_tests/report/text.h"
 
@@ -46,7 +45,7 @@ void pb_write_remarks(FILE *file, const json_t *claim)
 }
 
 typedef struct {
-    pb_figure tightness, on_data, controls;
+    pb_figure tightness, on_data, controls, rows, at_full_size;
 } cells;
 
 static cells cells_of(const json_t *claim)
@@ -55,7 +54,12 @@ static cells cells_of(const json_t *claim)
     cells row = {
         pb_figure_of(pb_json_get_number(claim, "tightness"), 3),
         pb_figure_of(pb_json_get_number(json_object_get(claim, "tightness_by_origin"), "data"), 3),
-        {"-"}};
+        {"-"},
+        {"-"},
+        pb_figure_of(pb_json_get_number(claim, "full_size_ratio"), 3)};
+    if (pb_json_get_count(claim, "data_rows") > 0)
+        snprintf(row.rows.text, sizeof row.rows.text, "%zu%s",
+                 pb_json_get_count(claim, "data_rows"), pb_is_cut(claim) ? "*" : "");
     if (pb_json_get_count(controls, "run") > 0)
         snprintf(row.controls.text, sizeof row.controls.text, "%zu/%zu",
                  pb_json_get_count(controls, "caught"), pb_json_get_count(controls, "run"));
@@ -71,9 +75,9 @@ static void print_row(FILE *file, const json_t *claim, int width)
     pb_colour_on(file, !pb_json_get_flag(claim, "ok") ? PB_RED : decided ? PB_GREEN : PB_YELLOW);
     fprintf(file, "%-12s", pb_json_get_text(claim, "verdict"));
     pb_colour_on(file, PB_NO_COLOUR);
-    fprintf(file, " %9s %9s %9s %7zu  %-*s  ", row.tightness.text, row.on_data.text,
-            row.controls.text, pb_json_get_count(claim, "cases"), SIZES_WIDTH,
-            pb_greatest_sizes(claim).text);
+    fprintf(file, " %9s %9s %7s %9s %9s %7zu  %-*s  ", row.tightness.text, row.on_data.text,
+            row.rows.text, row.at_full_size.text, row.controls.text,
+            pb_json_get_count(claim, "cases"), SIZES_WIDTH, pb_greatest_sizes(claim).text);
     pb_write_remarks(file, claim);
     fputc('\n', file);
 }
@@ -98,8 +102,9 @@ void pb_print_verdicts(FILE *file, const json_t *document)
     json_array_foreach (claims, k, claim)
         width = (size_t)fmax((double)width, (double)strlen(pb_json_get_text(claim, "id")));
     pb_colour_on(file, PB_BOLD);
-    fprintf(file, "%-*s  %-12s %9s %9s %9s %7s  %s", (int)width, "claim", "verdict", "tightness",
-            "on data", "controls", "cases", "sizes up to (+ is rising)");
+    fprintf(file, "%-*s  %-12s %9s %9s %7s %9s %9s %7s  %s", (int)width, "claim", "verdict",
+            "tightness", "on data", "rows", "full size", "controls", "cases",
+            "sizes up to (+ is rising)");
     pb_colour_on(file, PB_NO_COLOUR);
     fputc('\n', file);
     json_array_foreach (claims, k, claim)
@@ -115,10 +120,8 @@ void pb_print_verdicts(FILE *file, const json_t *document)
     pb_colour_on(file, PB_NO_COLOUR);
     fputs(".\n", file);
     pb_write_wrapped(file, pb_power_of(document).text, 0, 0);
-    if (json_array_size(json_object_get(settings, "data")) > 0)
-        fprintf(file,
-                "Each case is a seeded choice of at most %d rows (and %d features for a metric).\n",
-                PB_MAX_CASE_ROWS, PB_MAX_METRIC_FEATURES);
+    if (*pb_rows_in_cases(document).text)
+        pb_write_wrapped(file, pb_rows_in_cases(document).text, 0, 0);
 }
 
 void pb_write_verdicts_summary(FILE *file, const json_t *document)
@@ -129,9 +132,12 @@ void pb_write_verdicts_summary(FILE *file, const json_t *document)
     pb_write_headline(file, document);
     fputs("\n\n", file);
     pb_write_markdown(file, pb_power_of(document).text);
-    fputs("\n\n| claim | verdict | tightness | on data | controls caught | cases | sizes up to (+ "
+    fputc(' ', file);
+    pb_write_markdown(file, pb_rows_in_cases(document).text);
+    fputs("\n\n| claim | verdict | tightness | on data | rows | full size | controls caught | "
+          "cases | sizes up to (+ "
           "is rising) |\n"
-          "|---|---|--:|--:|--:|--:|---|\n",
+          "|---|---|--:|--:|--:|--:|--:|--:|---|\n",
           file);
     for (int failures = 1; failures >= 0; failures--)
         json_array_foreach (json_object_get(document, "claims"), k, claim) {
@@ -142,8 +148,9 @@ void pb_write_verdicts_summary(FILE *file, const json_t *document)
             pb_write_markdown(file, pb_json_get_text(claim, "id"));
             fputs(failures ? " | **FAILED** " : " | ", file);
             pb_write_markdown(file, pb_json_get_text(claim, "verdict"));
-            fprintf(file, " | %s | %s | %s | %zu | ", row.tightness.text, row.on_data.text,
-                    row.controls.text, pb_json_get_count(claim, "cases"));
+            fprintf(file, " | %s | %s | %s | %s | %s | %zu | ", row.tightness.text,
+                    row.on_data.text, row.rows.text, row.at_full_size.text, row.controls.text,
+                    pb_json_get_count(claim, "cases"));
             pb_write_markdown(file, pb_greatest_sizes(claim).text);
             fputs(" |\n", file);
         }

@@ -1,7 +1,6 @@
 /* The body of the HTML report of `verify` and `search`: the answer, the chart, then the claims. */
 #include <math.h>
 
-#include "property_tests/cases/table.h"
 #include "property_tests/report/page.h"
 #include "property_tests/report/plot.h"
 #include "property_tests/report/text.h"
@@ -38,10 +37,7 @@ static void write_answer(FILE *file, const json_t *document)
     pb_write_headline(file, document);
     fputs("</h1>\n<p>", file);
     pb_write_xml(file, pb_power_of(document).text);
-    if (json_array_size(json_object_get(json_object_get(document, "settings"), "data")) > 0)
-        fprintf(file,
-                " Each case is a seeded choice of at most %d rows (and %d features for a metric).",
-                PB_MAX_CASE_ROWS, PB_MAX_METRIC_FEATURES);
+    pb_write_between(file, " ", pb_rows_in_cases(document).text, "");
     fputs("</p>\n", file);
     if (t.controls == 0)
         return;

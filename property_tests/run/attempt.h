@@ -2,6 +2,7 @@
 #ifndef PB_ATTEMPT_H
 #define PB_ATTEMPT_H
 
+#include "property_tests/cases/table.h"
 #include "property_tests/engine/evaluate.h"
 
 typedef enum {
@@ -33,6 +34,16 @@ void pb_cover(pb_coverage *coverage, const pb_question *q, const pb_case *c,
               const pb_outcome *outcome);
 void pb_add_coverage(pb_coverage *coverage, const pb_coverage *more);
 
+/* How far an attempt on all the rows of a table came. Any other on data has only `rows`. */
+typedef struct {
+    const pb_table *table; /* NULL for any other attempt */
+    size_t wanted;         /* rows */
+    size_t size;           /* of its case's counts, or of its pass: `wanted` at full size */
+    size_t pass;           /* the most rows that were decided with a step for each */
+    size_t rows;           /* that its case holds; of single examples, those that were decided */
+    bool too_large;        /* at full size, for the budget */
+} pb_reach;
+
 typedef struct {
     pb_origin origin;
     char name[128];
@@ -45,6 +56,8 @@ typedef struct {
     bool shrunk;        /* it is a smaller case than the one that was found */
     pb_coverage probes; /* of a search */
     uint64_t rising;    /* of a search; bit k: lhs/rhs was still growing with size k */
+    pb_reach reach;
+    pb_coverage others; /* of a pass over single examples: all its cases, this one too */
 } pb_attempt;
 
 /* The same case again, on draws of the substream `name`. */

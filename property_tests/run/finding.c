@@ -80,7 +80,10 @@ static void count(pb_finding *f, pb_attempt *a)
     f->rising |= a->rising;
     pb_add_coverage(&f->probes, &a->probes);
     pb_add_coverage(&f->all, &a->probes);
-    if (a->outcome.verdict != PB_INAPPLICABLE)
+    pb_add_coverage(&f->all, &a->others);
+    if (a->origin == PB_FROM_DATA && pb_is_decided(&a->outcome))
+        f->data_rows = a->reach.rows > f->data_rows ? a->reach.rows : f->data_rows;
+    if (a->outcome.verdict != PB_INAPPLICABLE && a->others.cases == 0)
         pb_cover(&f->all, f->question, &a->c, &a->outcome);
     if (counts(a))
         rank(f, a);
@@ -115,10 +118,7 @@ static pb_attempt *find_witness(pb_finding *f)
 
 static bool is_clearly_over(const pb_attempt *a)
 {
-    bool over = false;
-    for (size_t k = 0; k < a->outcome.lines; k++)
-        over = over || a->outcome.line[k].clearly_over;
-    return over && a->origin != PB_FROM_CONTROL && a->outcome.verdict == PB_INCONCLUSIVE;
+    return a->origin != PB_FROM_CONTROL && pb_is_clearly_over(&a->outcome);
 }
 
 /* One that stays four standard errors over its bound on fresh draws, and still cannot be decided.
@@ -126,7 +126,7 @@ static bool is_clearly_over(const pb_attempt *a)
 static pb_attempt *find_suspect(const pb_finding *f)
 {
     for (size_t k = 0; k < f->attempts && !first_with(f, PB_VIOLATED); k++) {
-        if (is_clearly_over(f->attempt[k]))
+        if (is_clearly_over(f->attempt[k]) && !f->attempt[k]->budget.exact_kappa)
             pb_decide_afresh(f->attempt[k], f->question, "suspect", false);
         if (is_clearly_over(f->attempt[k]))
             pb_recheck_suspect(f->attempt[k], f->question);

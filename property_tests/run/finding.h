@@ -26,6 +26,7 @@ typedef struct {
     pb_coverage all, probes; /* the second is part of the first */
     uint64_t rising;
     size_t skipped;
+    size_t data_rows; /* the most in a decided case, or in a pass over single examples */
     struct {
         size_t run, caught, skipped;
     } controls;

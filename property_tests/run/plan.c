@@ -1,11 +1,13 @@
 #include "property_tests/run/plan.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "property_tests/cases/builtin.h"
 #include "property_tests/cases/generate.h"
 #include "property_tests/run/replay.h"
+#include "property_tests/run/whole.h"
 #include "property_tests/run/witness.h"
 #include "theorems/catalogue/built_in.h"
 #include "theorems/language/run/measure.h"
@@ -30,6 +32,21 @@ static const struct {
     [PB_STANDARD] = {64, 3, 1.5e6, 1.5e8, 2e9, 2.4e10},
     [PB_THOROUGH] = {512, 12, 5e6, 2e9, 2.4e10, 2.4e11},
 };
+
+/* Attempts on all the rows of each table, for a built-in claim and for a user's. A case may cost
+ * that many passes over the rows, but at least `least` and at most `most`. */
+static const struct {
+    size_t built_in, own;
+    double passes, least, most;
+} whole_efforts[] = {
+    [PB_QUICK] = {1, 1, 200, 1e8, 4e9},
+    [PB_STANDARD] = {1, 2, 200, 4e8, 1e10},
+    [PB_THOROUGH] = {5, 5, 600, 2e9, 2e10},
+};
+
+#define OWN_CLAIM 8       /* times the work, for a user's */
+#define BUILT_IN_SET 0.04 /* times the least work of a file */
+#define SINGLE_EXAMPLES 3 /* times the work, for a case on each row */
 
 /* ---- the agenda ---- */
 
@@ -58,23 +75,20 @@ static choices choices_of(const pb_measure *measure, pb_type type, const char *o
     return all;
 }
 
-static bool takes_data(const pb_measure *measure)
-{
-    bool points = false;
-    for (const pb_field *field = measure->fields; field->name; field++)
-        points = points || pb_is_points(field);
-    return points && !measure->takes_no_data;
-}
-
 bool pb_is_narrowed(const pb_plan *plan)
 {
     return !pb_is_as_stated(&plan->conjecture) || plan->task || plan->loss;
 }
 
+static bool is_users_text(const pb_claim *claim)
+{
+    return pb_text_of(claim->measure) && !pb_is_built_in(claim);
+}
+
 /* A user's claim has no named instance to stand on. */
 double pb_work_of_the_search(const pb_plan *plan, const pb_claim *claim)
 {
-    const bool own = pb_text_of(claim->measure) && !pb_is_built_in(claim);
+    const bool own = is_users_text(claim);
     return plan->mode == PB_VERIFY_DATA ? 0
            : plan->work > 0             ? plan->work
            : plan->mode >= PB_SEARCH    ? efforts[plan->effort].long_search
@@ -97,6 +111,23 @@ static void count_named(pb_agenda *agenda, const pb_claim *claim, const pb_plan 
         agenda->of[PB_FROM_CONTROL]++;
 }
 
+static bool takes_single_examples(const pb_claim *claim)
+{
+    return !field_of_type(claim->measure, PB_POINTS) &&
+           !field_of_type(claim->measure, PB_POPULATION) &&
+           (pb_is_built_in(claim) || is_users_text(claim));
+}
+
+static size_t count_whole(const pb_claim *claim, const pb_plan *plan)
+{
+    const size_t each = is_users_text(claim) ? whole_efforts[plan->effort].own
+                                             : whole_efforts[plan->effort].built_in;
+    if (plan->effort == PB_QUICK && plan->rows == 0)
+        return 0;
+    return plan->table_count *
+           (pb_can_borrow(claim->measure) ? each : takes_single_examples(claim));
+}
+
 pb_agenda pb_agenda_for(const pb_question *q, const pb_plan *plan)
 {
     const pb_measure *measure = q->claim->measure;
@@ -108,10 +139,12 @@ pb_agenda pb_agenda_for(const pb_question *q, const pb_plan *plan)
     if (q->claim->kind != PB_RATE && problems > 0 && measure->fields->name) {
         if (plan->mode == PB_VERIFY)
             agenda.of[PB_FROM_RANDOM] = efforts[plan->effort].random;
-        if (plan->mode < PB_SEARCH && plan->table_count > 0 && takes_data(measure))
-            agenda.of[PB_FROM_DATA] = (problems < 8 ? 8 : problems) *
-                                      efforts[plan->effort].data_rounds *
-                                      ((plan->table_count + 2) / 3);
+        if (plan->mode < PB_SEARCH && plan->table_count > 0 && pb_takes_data(measure)) {
+            agenda.whole = count_whole(q->claim, plan);
+            agenda.of[PB_FROM_DATA] = agenda.whole + (problems < 8 ? 8 : problems) *
+                                                         efforts[plan->effort].data_rounds *
+                                                         ((plan->table_count + 2) / 3);
+        }
         if (pb_work_of_the_search(plan, q->claim) > 0)
             agenda.of[PB_FROM_SEARCH] = q->lines;
     }
@@ -189,8 +222,9 @@ static void try_control(pb_attempt *attempt, const pb_claim *claim, const pb_con
 static pb_recipe recipe_for(const pb_attempt *attempt, const pb_measure *measure,
                             const pb_plan *plan, size_t k)
 {
-    pb_recipe recipe = {measure->fields, plan->task, plan->loss, .large = k % 2 == 1,
-                        .work = attempt->budget.work};
+    pb_recipe recipe = {
+        measure->fields, plan->task, plan->loss, .large = k % 2 == 1, .work = attempt->budget.work,
+        plan->rows};
     if (attempt->origin == PB_FROM_DATA) {
         const choices tasks = choices_of(measure, PB_TASK, plan->task),
                       losses = choices_of(measure, PB_LOSS, plan->loss);
@@ -232,8 +266,59 @@ static void try_drawn(pb_attempt *attempt, const pb_question *q, pb_recipe recip
     }
     pb_case_clear(&drawn.small);
     pb_case_clear(&prober.c);
+    if (recipe.table) /* a case may repeat rows */
+        attempt->reach.rows = (size_t)fmin((double)pb_most_rows(&attempt->c, recipe.fields),
+                                           (double)recipe.table->data.n);
     snprintf(attempt->name, sizeof attempt->name, "%s",
              recipe.table ? recipe.table->name : "synthetic");
+}
+
+static size_t rows_wanted(const pb_question *q, const pb_plan *plan, const pb_table *table)
+{
+    double rows =
+        plan->rows > 0 ? fmin((double)plan->rows, (double)table->data.n) : (double)table->data.n;
+    for (const pb_named_range *r = q->ranges.range; r < q->ranges.range + q->ranges.count; r++) {
+        const pb_field *field = pb_field_named(q->claim->measure->fields, r->name);
+        if (field ? pb_is_points(field) : strcmp(r->name, "n") == 0)
+            rows = fmin(rows, fmax(r->hi, 2));
+    }
+    return (size_t)rows;
+}
+
+static double work_on_all_rows(const pb_claim *claim, const pb_plan *plan, const pb_reach *reach)
+{
+    const double least = whole_efforts[plan->effort].least *
+                         (plan->mode == PB_VERIFY ? BUILT_IN_SET : 1),
+                 passes = whole_efforts[plan->effort].passes *
+                          pb_cost_of_a_pass(reach->table, reach->wanted);
+    if (plan->work > 0 && plan->mode == PB_VERIFY_DATA)
+        return plan->work / (double)count_whole(claim, plan);
+    return fmin(fmax(passes, least) * (is_users_text(claim) ? OWN_CLAIM : 1) *
+                    (takes_single_examples(claim) ? SINGLE_EXAMPLES : 1),
+                whole_efforts[plan->effort].most);
+}
+
+/* The tables take turns, and so do the tasks. The first case has the keys of an ordinary run. */
+static void try_all_rows(pb_attempt *attempt, const pb_question *q, const pb_plan *plan, size_t k)
+{
+    const pb_measure *measure = q->claim->measure;
+    const pb_table *table = &plan->tables[k % plan->table_count];
+    const choices tasks = choices_of(measure, PB_TASK, plan->task);
+    const size_t turn = k / plan->table_count, count = tasks.count ? tasks.count : 1;
+    pb_recipe recipe = {measure->fields, plan->task, plan->loss, table,
+                        .work = attempt->budget.work};
+    attempt->reach = (pb_reach){table, rows_wanted(q, plan, table)};
+    const pb_whole_terms terms = {attempt->reach.wanted,
+                                  work_on_all_rows(q->claim, plan, &attempt->reach),
+                                  tasks.word[(turn + 1) % count]};
+    snprintf(attempt->name, sizeof attempt->name, "%s", table->name);
+    if (takes_single_examples(q->claim)) {
+        pb_try_each_row(attempt, q, recipe, terms);
+        return;
+    }
+    recipe.task = tasks.word[turn % count];
+    recipe.plain = turn == 0;
+    pb_try_whole(attempt, q, recipe, terms);
 }
 
 /* A lower bound is hunted alone. The case that is found then answers the whole question. */
@@ -289,6 +374,8 @@ void pb_make_attempt(pb_attempt *attempt, const pb_question *q, const pb_plan *p
         try_control(attempt, claim, &claim->controls[k], plan);
     } else if (origin == PB_FROM_SEARCH) {
         try_search(attempt, q, plan, k);
+    } else if (origin == PB_FROM_DATA && k + agenda.whole >= agenda.of[origin]) {
+        try_all_rows(attempt, q, plan, k + agenda.whole - agenda.of[origin]);
     } else {
         try_drawn(attempt, q, recipe_for(attempt, claim->measure, plan, k));
     }

@@ -20,6 +20,7 @@ typedef struct {
     pb_effort effort;
     const pb_table *tables;
     size_t table_count;
+    size_t rows;             /* the most in a case from a table; 0 for the effort's */
     const char *task, *loss; /* if not NULL, they narrow the cases that are drawn */
     pb_conjecture conjecture;
     double work; /* of the search on each claim; 0 for the effort's */
@@ -32,6 +33,7 @@ extern const char *const pb_effort_names[]; /* ends with NULL */
 /* The number of attempts of each origin. */
 typedef struct {
     size_t of[PB_ORIGINS], total;
+    size_t whole; /* the last of those from data, which want all the rows of a table */
 } pb_agenda;
 
 /* Whether the plan asks about less than the claim as it is stated, or about something else. */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "theorems/borrowed.h"
+
 #define MOST_NUMBERS 2e5 /* in a case, so that its witness stays a few megabytes */
 #define MOST_COUNT 4e6
 #define COST_OF_A_NUMBER 12 /* to expand it and check it */
@@ -21,8 +23,8 @@ static bool fits(pb_prober *s, const pb_pattern *p)
         if (s->scales.scale[k].kind == PB_SCALE_OF_COUNT)
             largest = fmax(largest, pb_size_along(p, &s->scales, k));
     const double cost = COST_OF_A_NUMBER * numbers + largest;
-    const bool fitting =
-        limit == 0 || (numbers <= MOST_NUMBERS && largest <= MOST_COUNT && cost <= limit);
+    const bool fitting = limit == 0 || pb_case_lender(&p->small) ||
+                         (numbers <= MOST_NUMBERS && largest <= MOST_COUNT && cost <= limit);
     s->spent += 2500 + (fitting ? cost : 0);
     return fitting;
 }
@@ -49,6 +51,18 @@ bool pb_probe(pb_prober *s, const pb_pattern *p)
     if (applies)
         pb_cover(&s->coverage, s->q, &s->c, &s->outcome);
     return applies;
+}
+
+void pb_pursue(pb_prober *s)
+{
+    pb_budget budget = s->budget;
+    budget.level *= PB_LOOKS;
+    budget.limit = 0;
+    if (pb_is_suspect(&s->outcome) && s->outcome.verdict < PB_ERROR) {
+        pb_decide(&s->outcome, s->q, &s->c, &budget, false);
+        s->budget.look = budget.look;
+        s->spent += s->outcome.work;
+    }
 }
 
 /* ---- the edge of the hypotheses ---- */

@@ -20,6 +20,10 @@ typedef struct {
 /* False if the case is illegal, too large or inapplicable. */
 bool pb_probe(pb_prober *prober, const pb_pattern *p);
 
+/* If the latest probe may be over its bound, gives it the further looks that any case has. Each has
+ * the probe's level. */
+void pb_pursue(pb_prober *prober);
+
 /* After a probe that failed a hypothesis: changes one scale or more until the pattern lies just
  * inside them all, if it can. With `keep_points` it leaves the coordinates alone. */
 bool pb_meet_hypotheses(pb_prober *prober, pb_pattern *p, bool keep_points);

@@ -22,7 +22,11 @@ json_t *pb_witness_file(const pb_attempt *attempt, const pb_claim *claim,
                     json_pack("{so so so so sb}", "key", pb_json_seed(budget->key), "look",
                               pb_json_count(budget->look), "trials", pb_json_count(budget->trials),
                               "work", pb_json_number(budget->work), "sampled", budget->sampled));
+        if (budget->fewest > 0)
+            pb_json_put(json_object_get(file, "draws"), "fewest", pb_json_count(budget->fewest));
     }
+    if (pb_case_lender(&attempt->c))
+        pb_json_put(file, "data", json_deep_copy(pb_case_lender(&attempt->c)->origin));
     pb_put_texts(file, claim, &attempt->c);
     return file;
 }
@@ -32,10 +36,11 @@ static pb_status read_draws(pb_budget *budget, const json_t *draws, pb_error *er
     const size_t look = pb_json_get_count(draws, "look");
     budget->work = pb_json_get_number(draws, "work");
     budget->trials = pb_json_get_count(draws, "trials");
+    budget->fewest = pb_json_get_count(draws, "fewest");
     budget->sampled = pb_json_get_flag(draws, "sampled");
     budget->look = (unsigned)look;
     if (!pb_parse_unsigned(pb_json_get_text(draws, "key"), &budget->key) || look >= PB_LOOKS ||
-        !(budget->work >= 0 && budget->work <= PB_MOST_RECORDED_WORK))
+        budget->fewest > 1000 || !(budget->work >= 0 && budget->work <= PB_MOST_RECORDED_WORK))
         return pb_fail(error, PB_BAD_INPUT,
                        "the key \"draws\" is damaged; remove it to replay on fresh draws");
     return PB_OK;

@@ -175,11 +175,69 @@ static void rescale(shrinker *s, size_t k)
     }
 }
 
+/* ---- borrowed rows ---- */
+
+#define MOST_OWNED 2e5 /* numbers, so that a witness stays a few megabytes */
+#define HALVINGS 24    /* times the work of the case that was found */
+
+typedef enum {
+    EVERY_OTHER_ROW,
+    FIRST_HALF,
+    SECOND_HALF,
+    ALL_ROWS
+} half;
+
+static bool keeps_half(shrinker *s, half rows, bool counts)
+{
+    pb_case *c = fresh_trial(s);
+    bool changed = false;
+    for (const pb_field *field = s->fields; field->name; field++) {
+        const size_t n = rows_of(s, field);
+        const double count =
+            field->type == PB_COUNT ? floor(pb_case_number(c, field->name) / 2) : 0;
+        if (counts && count >= 1 && count >= (double)field->least) {
+            pb_case_set(c, field->name, count);
+            changed = true;
+        } else if ((field->type == PB_POINTS || field->type == PB_POPULATION) && rows != ALL_ROWS &&
+                   n >= 4) {
+            pb_keep_rows(c, field, rows == SECOND_HALF ? n / 2 : 0, rows == FIRST_HALF ? n / 2 : n,
+                         rows == EVERY_OTHER_ROW ? 2 : 1);
+            changed = true;
+        }
+    }
+    return changed && keeps(s);
+}
+
+static bool halve(shrinker *s)
+{
+    for (int counts = 1; counts >= 0; counts--)
+        for (half rows = EVERY_OTHER_ROW; rows < ALL_ROWS; rows++)
+            if (keeps_half(s, rows, counts))
+                return true;
+    return keeps_half(s, ALL_ROWS, true);
+}
+
+/* Halves the case, and makes it an ordinary one if it is then small enough. */
+static void shrink_borrowed(shrinker *s)
+{
+    const double work = s->work;
+    s->work += HALVINGS * s->best->outcome.work;
+    while (halve(s))
+        continue;
+    s->work = work;
+    if (pb_case_size_if_owned(&s->best->c) <= MOST_OWNED) {
+        pb_case_own(fresh_trial(s));
+        keeps(s);
+    }
+}
+
 void pb_shrink(pb_attempt *attempt, const pb_question *q, double work)
 {
     shrinker s = {attempt, q, q->claim->measure->fields, .work = work, .progress = true};
     s.excess = fmin(excess_of(&attempt->outcome) / 2, 1e-3);
-    while (s.progress && s.work > 0) {
+    if (pb_case_lender(&attempt->c) && work > 0)
+        shrink_borrowed(&s);
+    while (s.progress && s.work > 0 && !pb_case_lender(&attempt->c)) {
         s.progress = false;
         for (const pb_field *field = s.fields; field->name; field++)
             if (pb_case_find(&attempt->c, field->name))

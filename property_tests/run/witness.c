@@ -62,10 +62,39 @@ static pb_certificate read_in_balls(pb_attempt *attempt, const pb_question *q)
     return certificate;
 }
 
+/* A claim may use kappa either way round, so no alarm rests on a bound for it. False if the alarm
+ * is gone. */
+static bool stands_with_exact_kappa(pb_attempt *attempt, const pb_question *q)
+{
+    pb_outcome *outcome = &attempt->outcome, exact;
+    if (!outcome->noted[PB_KAPPA_IS_A_BOUND])
+        return true;
+    attempt->budget.exact_kappa = true;
+    pb_decide(&exact, q, &attempt->c, &attempt->budget, false);
+    if (!exact.too_large) {
+        *outcome = exact;
+        return outcome->verdict == PB_VIOLATED;
+    }
+    for (pb_line_outcome *line = outcome->line; line < outcome->line + outcome->lines; line++)
+        if (line->verdict == PB_VIOLATED) {
+            *line = pb_blank_line(PB_INCONCLUSIVE, line->lhs, line->rhs);
+            line->clearly_over = true;
+        }
+    outcome->verdict = PB_INCONCLUSIVE;
+    snprintf(outcome->reason, sizeof outcome->reason,
+             "it is violated with an upper bound in place of kappa, and its rows have too many "
+             "pairs to find kappa itself");
+    return false;
+}
+
 pb_certificate pb_recheck(pb_attempt *attempt, const pb_question *q)
 {
-    const pb_certificate certificate =
-        q->text ? read_in_balls(attempt, q) : pb_certify(q, &attempt->c, &attempt->outcome);
+    if (!stands_with_exact_kappa(attempt, q))
+        return (pb_certificate){0};
+    const pb_certificate certificate = q->text ? read_in_balls(attempt, q)
+                                       : pb_case_lender(&attempt->c)
+                                           ? (pb_certificate){0}
+                                           : pb_certify(q, &attempt->c, &attempt->outcome);
     if (certificate.ruling == PB_CLEARED) {
         pb_outcome *outcome = &attempt->outcome;
         outcome->line[pb_leading_line(outcome)] =
@@ -95,6 +124,7 @@ void pb_recheck_if_slight(pb_attempt *attempt, const pb_question *q)
 {
     const pb_line_outcome *line = &attempt->outcome.line[pb_leading_line(&attempt->outcome)];
     if (q->text && attempt->outcome.verdict == PB_VIOLATED && !line->statistical &&
+        !attempt->outcome.noted[PB_KAPPA_IS_A_BOUND] &&
         fabs(line->lhs - line->rhs) <= SLIGHT * fmax(1, fabs(line->rhs)))
         pb_recheck(attempt, q);
 }

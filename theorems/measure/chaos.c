@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/borrowed.h"
+#include "theorems/quantities/many_blocks.h"
 #include "theorems/quantities/supremum.h"
 
 typedef struct {
@@ -69,6 +71,21 @@ static void gaussian(void *context, pb_source *source, pb_interval *out)
     out[2] = pb_norm_of_features(b->sup, b->c);
 }
 
+typedef struct {
+    pb_many_blocks blocks;
+    double *sign;
+} borrowed_blocks;
+
+static void signs_on_borrowed(void *context, pb_source *source, pb_interval *out)
+{
+    const borrowed_blocks *b = context;
+    for (size_t k = 0; k < b->blocks.count; k++)
+        b->sign[k] = pb_sign(source);
+    const pb_signed_suprema sup = pb_suprema_of_many(&b->blocks, b->sign);
+    out[0] = sup.norm;
+    out[1] = pb_times(1 / (double)b->blocks.count, sup.chaos);
+}
+
 static void put_root(pb_lab *lab, const char *name, double sum, size_t operations)
 {
     pb_put_interval(lab, name, pb_about(sqrt(sum), pb_rounding(sqrt(sum), (double)operations)));
@@ -101,15 +118,26 @@ static void measure(pb_lab *lab)
     const pb_pair *pairs = pair_up(lab, &model, &S);
     const double R = pb_get(lab, "R"), m = pb_get(lab, "m");
     const pb_constants k = pb_admit_ball(lab, &model, &S, R);
+    const double G2 = k.G * k.G;
+    const pb_output Rad = pb_mean_of("Rad", 0, m * k.G),
+                    U = pb_mean_of("U", -G2 / 2, (m - 1) * G2 / 2);
+    if (pb_case_lender(lab->c) && !pb_needs(lab, "Gauss") && !pb_needs(lab, "Gauss_psi") &&
+        !pb_needs(lab, "Gauss_phi")) {
+        borrowed_blocks many = {pb_many_blocks_of(lab, &model, &S, pairs, S.n / 2, R),
+                                pb_vector(lab, S.n / 2)};
+        pb_estimate_if_needed(lab,
+                              &(pb_trial){signs_on_borrowed, &many, many.blocks.cost, {Rad, U}});
+        return;
+    }
 
     blocks b = {.G = pb_gradients_of(lab, &model, &S, pairs, S.n / 2, R), .m = m};
     b.sup = pb_supremum_of(lab, &b.G);
     b.c = pb_vector(lab, b.G.groups);
     b.mean_length = mean_normal_length(b.G.groups);
-    const double cost = pb_supremum_cost(b.sup), G2 = k.G * k.G;
+    const double cost = pb_supremum_cost(b.sup);
     const double total = b.mean_length * sqrt(m); /* bounds sum |c_k|, by Cauchy-Schwarz */
-    const pb_trial trials[] = {{rademacher, &b, cost, {pb_mean_of("Rad", 0, m * k.G)}},
-                               {chaos, &b, cost, {pb_mean_of("U", -G2 / 2, (m - 1) * G2 / 2)}},
+    const pb_trial trials[] = {{rademacher, &b, cost, {Rad}},
+                               {chaos, &b, cost, {U}},
                                {gaussian,
                                 &b,
                                 1.5 * cost,

@@ -25,22 +25,49 @@ static pb_learner *learner_of(const pb_online_problem *problem, size_t n)
     return pb_learner_for(lab, &online);
 }
 
+/* ---- tails ---- */
+
+static pb_tails room_for_tails(pb_lab *lab, size_t atoms)
+{
+    return (pb_tails){pb_allocate(lab, atoms, sizeof(size_t)),
+                      .copies = pb_allocate(lab, atoms, sizeof(size_t))};
+}
+
+static void add_tail(pb_tails *tails, size_t atom)
+{
+    if (tails->copies[atom]++ == 0)
+        tails->atom[tails->atoms++] = atom;
+    tails->items++;
+}
+
+static void clear_tails(pb_tails *tails)
+{
+    while (tails->atoms > 0)
+        tails->copies[tails->atom[--tails->atoms]] = 0;
+    tails->items = 0;
+}
+
+double pb_share_of(const pb_tails *tails, size_t atom)
+{
+    return (double)tails->copies[atom] / (double)tails->items;
+}
+
+/* ---- the game ---- */
+
 pb_game pb_game_on(const pb_online_problem *problem, pb_stream stream)
 {
     pb_lab *lab = problem->lab;
     const size_t atoms = stream.atoms.n, s = pb_buffer_of(lab, stream.n).size;
-    const double step =
-        60 + problem->projection_cost + 10 * (double)atoms + (double)s * (15 + problem->pair_cost);
+    const double step = 100 + problem->projection_cost + (double)s * (15 + problem->pair_cost);
     return (pb_game){
         problem,
         stream,
         learner_of(problem, stream.n),
         s,
-        .past = {pb_vector(lab, atoms)},
-        .buffer = {pb_vector(lab, atoms)},
+        .past = room_for_tails(lab, atoms),
+        .buffer = room_for_tails(lab, atoms),
         .cost = (double)stream.n * step,
         .sparse = pb_sparse_copy(lab, &stream.atoms),
-        .seen = pb_allocate(lab, atoms, sizeof(size_t)),
         .copies = pb_allocate(lab, stream.n, sizeof(size_t)),
         .script = pb_numbers(lab, "buffers"),
         .script_length = pb_length(lab, "buffers"),
@@ -79,29 +106,27 @@ static size_t item_in(const pb_game *game, size_t j)
 static void add_to_table(const pb_game *game, const pb_tails *tails)
 {
     const size_t atoms = game->stream.atoms.n;
-    if (tails->table)
-        pb_axpy(tails->table + head_atom(game) * atoms, 1 / (double)(game->stream.n - 1),
-                tails->share, atoms);
+    for (const size_t *a = tails->atom; tails->table && a < tails->atom + tails->atoms; a++)
+        tails->table[head_atom(game) * atoms + *a] +=
+            pb_share_of(tails, *a) / (double)(game->stream.n - 1);
 }
 
 bool pb_game_meet(pb_game *game)
 {
     if (++game->t > game->stream.n)
         return false;
-    const size_t filled = slots_filled(game), atoms = game->stream.atoms.n;
+    const size_t filled = slots_filled(game);
     size_t squares = 0;
-    pb_zero(game->buffer.share, atoms);
+    add_tail(&game->past, game->stream.atom[game->t - 2]);
+    clear_tails(&game->buffer);
     for (size_t j = 0; j < filled; j++) {
         const size_t item = item_in(game, j);
-        game->buffer.share[game->stream.atom[item]]++;
+        add_tail(&game->buffer, game->stream.atom[item]);
         squares += 2 * game->copies[item]++ + 1; /* (k + 1)^2 - k^2 */
     }
     for (size_t j = 0; j < filled; j++)
         game->copies[item_in(game, j)] = 0;
     game->v = (double)squares / (double)(filled * filled);
-    pb_scale(game->buffer.share, 1 / (double)filled, atoms);
-    for (size_t a = 0; a < atoms; a++)
-        game->past.share[a] = (double)game->seen[a] / (double)(game->t - 1);
     add_to_table(game, &game->past);
     add_to_table(game, &game->buffer);
     return true;
@@ -121,7 +146,6 @@ static void follow_script(pb_game *game, const pb_point *z)
 void pb_game_learn(pb_game *game, pb_source *source)
 {
     const pb_point *z = &game->sparse.z[head_atom(game)];
-    game->seen[head_atom(game)]++;
     if (game->script)
         follow_script(game, z);
     else
@@ -132,8 +156,7 @@ void pb_game_start(pb_game *game, pb_source *source)
 {
     const size_t atoms = game->stream.atoms.n;
     pb_start_stream(game->problem->lab, game->learner);
-    for (size_t a = 0; a < atoms; a++)
-        game->seen[a] = 0;
+    clear_tails(&game->past);
     pb_zero(game->past.table, game->past.table ? atoms * atoms : 0);
     pb_zero(game->buffer.table, game->buffer.table ? atoms * atoms : 0);
     game->t = 1;
@@ -145,9 +168,8 @@ double pb_game_loss(const pb_game *game, const pb_tails *tails, const double *h)
 {
     const pb_online_problem *problem = game->problem;
     double loss = pb_ridge(&problem->model, h);
-    for (size_t a = 0; a < problem->atoms.n; a++)
-        if (tails->share[a] > 0)
-            loss += tails->share[a] *
-                    pb_loss(&problem->bare, h, pb_game_head(game), &problem->atoms.z[a]);
+    for (const size_t *a = tails->atom; a < tails->atom + tails->atoms; a++)
+        loss += pb_share_of(tails, *a) *
+                pb_loss(&problem->bare, h, pb_game_head(game), &problem->atoms.z[*a]);
     return loss;
 }

@@ -25,10 +25,11 @@
      .domain = PB_PROBABILITY, .from = 0.25, .to = 0.95}
 /* clang-format on */
 
-/* The past or the buffer, as the share that each atom has of it. */
+/* The past or the buffer, as the atoms that it holds. */
 typedef struct {
-    double *share; /* [atoms] */
-    double *table; /* optional: its risk is the mean of this loss over t = 2..n */
+    size_t *atom, atoms;   /* each once */
+    size_t *copies, items; /* of every atom of the stream, and of all together */
+    double *table;         /* optional: its risk is the mean of this loss over t = 2..n */
 } pb_tails;
 
 typedef struct {
@@ -42,7 +43,7 @@ typedef struct {
     double cost; /* of a whole run, in rough nanoseconds */
 
     pb_sample sparse; /* what the learner is given */
-    size_t *seen, *copies;
+    size_t *copies;   /* of each item in the buffer */
     const double *script;
     size_t script_length, script_position;
     pb_point *scripted;
@@ -54,12 +55,13 @@ pb_buffer pb_buffer_of(pb_lab *lab, size_t n);
 pb_game pb_game_on(const pb_online_problem *problem, pb_stream stream);
 
 /* A run is: for (pb_game_start(...); pb_game_meet(...); pb_game_learn(...)). The first plays step
- * 1. The second is false after step n, and otherwise sets the shares and v for the coming step. */
+ * 1. The second is false after step n, and otherwise sets the tails and v for the coming step. */
 void pb_game_start(pb_game *game, pb_source *source);
 bool pb_game_meet(pb_game *game);
 void pb_game_learn(pb_game *game, pb_source *source);
 
 const pb_point *pb_game_head(const pb_game *game);
+double pb_share_of(const pb_tails *tails, size_t atom);
 
 /* A_t(h) or F_t(h), for the step that was last met. */
 double pb_game_loss(const pb_game *game, const pb_tails *tails, const double *h);

@@ -33,15 +33,14 @@ static double gradient_error(regret_trial *r)
         r->exact_h[k] = r->h[k];
         r->exact_g[k] = 0;
     }
-    for (size_t a = 0; a < problem->atoms.n; a++) {
-        if (game->buffer.share[a] == 0)
-            continue;
+    for (const size_t *a = game->buffer.atom; a < game->buffer.atom + game->buffer.atoms; a++) {
+        const double share = pb_share_of(&game->buffer, *a);
         if (pb_define(r->term, &problem->model, r->exact_h, pb_game_head(game),
-                      &problem->atoms.z[a])
+                      &problem->atoms.z[*a])
                 .from_kink <= near)
             return 0;
         for (size_t k = 0; k < length; k++)
-            r->exact_g[k] += game->buffer.share[a] * r->term[k];
+            r->exact_g[k] += share * r->term[k];
     }
     for (size_t k = 0; k < length; k++)
         problem->work[k] = (double)r->exact_g[k];

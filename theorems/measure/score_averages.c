@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/quantities/constants.h"
 #include "theorems/quantities/rademacher.h"
 
 typedef struct {
@@ -17,15 +18,15 @@ typedef struct {
 
 static extent extent_of(pb_lab *lab, const fan *f, double p)
 {
-    const size_t d = f->tails.d;
-    pb_spend(lab, 40 * (double)(d * f->tails.n));
-    double *dx = pb_vector(lab, d);
-    extent e = {pb_p_norm(f->head->value, d, p), 0};
+    pb_spend(lab, 40 * pb_row_width(&f->tails) * (double)f->tails.n);
+    double *entry = pb_vector(lab, f->tails.d);
+    extent e = {pb_p_norm(f->head->value, f->head->count, p), 0};
     for (const pb_point *tail = f->tails.z; tail < f->tails.z + f->tails.n; tail++) {
-        pb_zero(dx, d);
-        pb_difference_add(dx, 1, f->head, tail);
-        e.X = fmax(e.X, pb_p_norm(tail->value, d, p));
-        e.Dx = fmax(e.Dx, pb_p_norm(dx, d, p));
+        size_t entries = 0;
+        for (pb_difference dx = {.z = f->head, .z2 = tail}; pb_difference_next(&dx);)
+            entry[entries++] = dx.value;
+        e.X = fmax(e.X, pb_p_norm(tail->value, tail->count, p));
+        e.Dx = fmax(e.Dx, pb_p_norm(entry, entries, p));
     }
     return e;
 }

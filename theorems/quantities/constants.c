@@ -1,9 +1,11 @@
 #include "theorems/quantities/constants.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "theorems/losses.h"
 #include "theorems/quantities/distinct.h"
+#include "theorems/quantities/kappa.h"
 #include "theorems/registry.h"
 
 static bool has_distinct_rows(const pb_task *task, const pb_sample *S)
@@ -18,14 +20,27 @@ static bool has_distinct_rows(const pb_task *task, const pb_sample *S)
     return false;
 }
 
-double pb_kappa_of(pb_lab *lab, const pb_model *model, const pb_sample *S)
+void pb_require_moderate_kappa(pb_lab *lab, double kappa)
+{
+    if (kappa > 1e25 || (kappa < 1e-25 && kappa > 0))
+        pb_inapplicable(lab, "the scale of the features is beyond double precision: kappa must lie "
+                             "within 1e-25 and 1e25; try --scale unit");
+}
+
+/* One that underflows is given as the least positive number. */
+static double kappa_of_own_rows(pb_lab *lab, const pb_task *task, const pb_sample *S)
 {
     const pb_sample distinct = pb_distinct_rows(lab, S, NULL);
     pb_spend(lab, (double)distinct.n * (double)distinct.n * (5 + (double)S->d / 2));
-    const double kappa = pb_kappa(model->task, &distinct, &distinct);
-    if (kappa > 1e25 || (kappa < 1e-25 && (kappa > 0 || has_distinct_rows(model->task, &distinct))))
-        pb_inapplicable(lab, "the scale of the features is beyond double precision: kappa must lie "
-                             "within 1e-25 and 1e25; try --scale unit");
+    const double kappa = pb_kappa(task, &distinct, &distinct);
+    return kappa == 0 && has_distinct_rows(task, &distinct) ? DBL_MIN : kappa;
+}
+
+double pb_kappa_of(pb_lab *lab, const pb_model *model, const pb_sample *S)
+{
+    const double kappa = pb_case_lender(lab->c) ? pb_borrowed_kappa(lab, model->task, S, NULL).value
+                                                : kappa_of_own_rows(lab, model->task, S);
+    pb_require_moderate_kappa(lab, kappa);
     return kappa;
 }
 
@@ -101,4 +116,25 @@ double pb_step_rounding(const pb_model *model, double kappa, double R, double et
 double pb_step_cost(const pb_model *model)
 {
     return (model->task->phi == &pb_kernel_map ? 75 : 35) + 1.2 * terms(model);
+}
+
+/* From a few rows, spread evenly. */
+double pb_row_width(const pb_sample *S)
+{
+    const size_t stride = 1 + S->n / 16;
+    double entries = 0, rows = 0;
+    for (size_t i = 0; i < S->n; i += stride, rows++)
+        entries += (double)S->z[i].count;
+    return entries / fmax(rows, 1);
+}
+
+/* Two sparse rows are merged entry by entry, and a ridge reads every weight. */
+double pb_step_cost_on(const pb_model *model, const pb_sample *S)
+{
+    const double width = pb_row_width(S), merged = 4 * 2 * width;
+    if (width >= (double)S->d)
+        return pb_step_cost(model);
+    return pb_step_cost(&(pb_model){model->task}) +
+           (model->task->phi == &pb_outer_map ? 2 * width * merged : merged) +
+           (model->sigma != 0 ? (double)pb_dimension(model) / 2 : 0);
 }

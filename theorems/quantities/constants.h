@@ -23,9 +23,10 @@
 #define PB_MODERATE_RIDGE {"a ridge within double precision", "sigma < 1e60"}
 /* clang-format on */
 
-/* kappa over all pairs of S. A case is inapplicable if powers of it would leave double precision.
- */
+/* kappa over all pairs of S, or on borrowed rows a bound on it. A case is inapplicable if powers of
+ * it would leave double precision. */
 double pb_kappa_of(pb_lab *lab, const pb_model *model, const pb_sample *S);
+void pb_require_moderate_kappa(pb_lab *lab, double kappa);
 
 /* The constants on |w| <= R, where R may be infinite, sharpened if the model is a test problem. */
 pb_constants pb_problem_constants(const pb_model *model, double kappa, double R);
@@ -38,5 +39,10 @@ double pb_step_rounding(const pb_model *model, double kappa, double R, double et
 
 /* Of one loss or one step, in rough nanoseconds. */
 double pb_step_cost(const pb_model *model);
+
+/* The same on rows like those of S, which may be sparse; and about how many entries such a row has.
+ */
+double pb_step_cost_on(const pb_model *model, const pb_sample *S);
+double pb_row_width(const pb_sample *S);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/borrowed.h"
 
 size_t pb_count(pb_lab *lab, const char *name)
 {
@@ -52,10 +53,11 @@ pb_sample pb_points(pb_lab *lab, const char *name)
 pb_population pb_population_of(pb_lab *lab, const char *name)
 {
     const pb_sample atoms = pb_points(lab, name);
+    const pb_entry *entry = pb_case_find(lab->c, name);
     double *probability = pb_vector(lab, atoms.n), total = 0;
     bool uniform = true;
     for (size_t a = 0; a < atoms.n; a++) {
-        probability[a] = *pb_entry_prob(pb_case_find(lab->c, name), a);
+        probability[a] = *pb_entry_prob(entry, a);
         total += probability[a];
         uniform = uniform && probability[a] == probability[0];
     }
@@ -89,6 +91,8 @@ pb_sample pb_pair_of(pb_lab *lab)
 
 pb_sample pb_sparse_copy(pb_lab *lab, const pb_sample *S)
 {
+    if (pb_case_lender(lab->c))
+        return *S;
     pb_point *z = pb_allocate(lab, S->n, sizeof *z);
     for (size_t i = 0; i < S->n; i++) {
         double *value = pb_vector(lab, S->d);

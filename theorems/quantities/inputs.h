@@ -1,4 +1,5 @@
-/* The fields of the case on trial, as the core's types. Points are dense. */
+/* The fields of the case on trial, as the core's types. Points are dense unless they are borrowed.
+ */
 #ifndef PB_INPUTS_H
 #define PB_INPUTS_H
 

@@ -17,7 +17,7 @@ static bool is_smooth(const pb_objective *H)
 
 double pb_pass_cost(const pb_objective *H)
 {
-    const double n = (double)H->S.n, step = pb_step_cost(&H->model);
+    const double n = (double)H->S.n, step = pb_step_cost_on(&H->model, &H->S);
     const pb_feature_map *phi = H->model.task->phi;
     const double pair = phi == &pb_difference_map ? 15
                         : phi == &pb_outer_map    ? 30 + (double)H->S.d

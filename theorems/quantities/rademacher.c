@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/numeric/vector.h"
+#include "theorems/borrowed.h"
 #include "theorems/quantities/population.h"
 
 pb_set pb_set_in(pb_lab *lab, const pb_shape *shape, size_t dimension, pb_size size)
@@ -51,7 +52,13 @@ static void supremum(void *context, pb_source *source, pb_interval *out)
 /* Of adding one phi(x, x') to the sum. */
 static double add_cost(const pb_score_class *scores, const pb_point *z)
 {
-    return 25 + 0.6 * (double)(z->count + scores->phi->dimension(z->count));
+    return 25 + (z->index ? 2 : 0.6) * (double)(z->count + scores->phi->dimension(z->count));
+}
+
+/* Every h of H lies within a diameter of the one nearest 0, which is no longer than W. */
+static double largest_score(const pb_set *H, double kappa)
+{
+    return (H->size.W + pb_diameter(H)) * kappa;
 }
 
 /* `largest` bounds the size of a mean of scores, and `kappa` every |phi|. The supremum is negative
@@ -60,18 +67,35 @@ static void put_average(pb_lab *lab, const char *name, signed_sum s, double larg
 {
     const pb_set *H = &s.scores->H;
     const double m = (double)s.m, operations = m + 4 * (double)(H->dimension + s.scores->d);
-    s.rounding = pb_rounding((H->size.W + pb_diameter(H)) * kappa, operations);
+    s.rounding = pb_rounding(largest_score(H, kappa), operations);
     s.sum = pb_vector(lab, H->dimension);
     const double high = largest + s.rounding, low = H->shape->body == &pb_simplex ? -high : 0;
     const double cost = m * add_cost(s.scores, s.head ? s.head : s.P->atoms.z) + pb_support_cost(H);
     pb_estimate(lab, &(pb_trial){supremum, &s, cost, {pb_mean_of(name, low, high)}});
 }
 
+static double widest_of_the_fan(pb_lab *lab, const pb_score_class *scores, const pb_point *head,
+                                const pb_sample *tails)
+{
+    double kappa = 0;
+    pb_spend(lab, (double)tails->n * add_cost(scores, head));
+    for (const pb_point *tail = tails->z; tail < tails->z + tails->n; tail++)
+        kappa = fmax(kappa, scores->phi->norm(head, tail));
+    return kappa;
+}
+
+/* On borrowed rows the range is the plain one, since the sharper would make each row dense. */
 void pb_put_conditional_rademacher(pb_lab *lab, const char *name, const pb_score_class *scores,
                                    const pb_point *head, const pb_sample *tails)
 {
     const pb_set *H = &scores->H;
     const double m = (double)tails->n;
+    const signed_sum sum = {scores, tails->n, head, tails->z};
+    if (pb_case_lender(lab->c)) {
+        const double kappa = widest_of_the_fan(lab, scores, head, tails);
+        put_average(lab, name, sum, largest_score(H, kappa), kappa);
+        return;
+    }
     pb_spend(lab, 2 * m * (add_cost(scores, head) + pb_support_cost(H)));
     double *phi = pb_vector(lab, H->dimension), largest = 0, kappa = 0;
     for (const pb_point *tail = tails->z; tail < tails->z + tails->n; tail++) {
@@ -82,7 +106,7 @@ void pb_put_conditional_rademacher(pb_lab *lab, const char *name, const pb_score
         pb_scale(phi, -1, H->dimension);
         largest += fmax(above, pb_support(H, phi)) / m; /* the support function is subadditive */
     }
-    put_average(lab, name, (signed_sum){scores, tails->n, head, tails->z}, largest, kappa);
+    put_average(lab, name, sum, largest, kappa);
 }
 
 void pb_put_rademacher(pb_lab *lab, const char *name, const pb_score_class *scores,
@@ -94,9 +118,8 @@ void pb_put_rademacher(pb_lab *lab, const char *name, const pb_score_class *scor
     for (size_t a = 0; a < atoms->n; a++)
         for (size_t b = 0; b < atoms->n; b++)
             kappa = fmax(kappa, scores->phi->norm(&atoms->z[a], &atoms->z[b]));
-    /* Every h of H lies within a diameter of the one nearest 0, which is no longer than W. */
-    const double radius = scores->H.size.W + pb_diameter(&scores->H);
-    put_average(lab, name, (signed_sum){scores, m, .P = P}, radius * kappa, kappa);
+    put_average(lab, name, (signed_sum){scores, m, .P = P}, largest_score(&scores->H, kappa),
+                kappa);
 }
 
 /* The candidates fall and then rise. */

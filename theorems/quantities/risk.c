@@ -86,7 +86,7 @@ size_t pb_risk_room(const pb_objective *H)
 
 double pb_risk_cost(const pb_objective *H, bool with_gradient)
 {
-    const double n = (double)H->S.n, step = pb_step_cost(&H->model);
+    const double n = (double)H->S.n, step = pb_step_cost_on(&H->model, &H->S);
     const double cost[] = {[BY_ROWS] = n * step,
                            [BY_PAIRS] = n * n * step * (with_gradient ? 1 : 0.6),
                            [BY_ONE_PASS] = pb_pass_cost(H),

@@ -36,6 +36,23 @@ static tangent surrogate(const char *name, long double u)
     return (tangent){NAN, NAN};
 }
 
+/* Reads x - x' at the coordinates 0, 1, 2, ... in turn. */
+typedef struct {
+    const pb_point *z[2];
+    size_t entry[2], coordinate;
+} difference;
+
+static long double next(difference *dx)
+{
+    long double x[2] = {0, 0};
+    for (size_t k = 0; k < 2; k++)
+        if (dx->entry[k] < dx->z[k]->count &&
+            pb_coordinate(dx->z[k], dx->entry[k]) == dx->coordinate)
+            x[k] = dx->z[k]->value[dx->entry[k]++];
+    dx->coordinate++;
+    return x[0] - x[1];
+}
+
 /* f = weight g(constant + <w, direction>). Writes the direction, and returns its length. */
 typedef struct {
     long double weight, constant;
@@ -45,19 +62,23 @@ typedef struct {
 static affine task(long double *direction, const char *name, size_t d, const pb_point *z,
                    const pb_point *z2)
 {
+    difference dx = {{z, z2}};
     if (is(name, "metric")) {
         const long double same = z->y == z2->y ? 1 : -1;
-        for (size_t a = 0; a < d; a++)
+        for (size_t a = 0; a < d; a++) {
+            const long double first = next(&dx);
+            difference second = {{z, z2}};
             for (size_t b = 0; b < d; b++)
-                direction[a * d + b] = -same * ((long double)z->value[a] - z2->value[a]) *
-                                       ((long double)z->value[b] - z2->value[b]);
+                direction[a * d + b] = -same * first * next(&second);
+        }
         return (affine){1, same, d * d};
     }
     if (is(name, "mkl")) {
         long double distance2 = 0;
-        for (size_t a = 0; a < d; a++)
-            distance2 += ((long double)z->value[a] - z2->value[a]) *
-                         ((long double)z->value[a] - z2->value[a]);
+        for (size_t a = 0; a < d; a++) {
+            const long double entry = next(&dx);
+            distance2 += entry * entry;
+        }
         for (int j = 0; j < 3; j++)
             direction[j] = (z->y == z2->y ? 1 : -1) * expl(-ldexpl(distance2, 2 * j - 2));
         return (affine){1, 0, 3};
@@ -73,7 +94,7 @@ static affine task(long double *direction, const char *name, size_t d, const pb_
         sign = z->y == z2->y ? 0 : 2 * z->y;
     }
     for (size_t a = 0; a < d; a++)
-        direction[a] = sign * ((long double)z->value[a] - z2->value[a]);
+        direction[a] = sign * next(&dx);
     return (affine){weight, 0, d};
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 /* False for a task or surrogate that has no definition here. */
 bool pb_is_defined(const pb_model *model);
 
-/* f(w; z, z') for dense points. Writes the gradient, with the hinge's derivative 0 at its kink. */
+/* f(w; z, z'). Writes the gradient, with the hinge's derivative 0 at its kink. */
 pb_defined pb_define(long double *gradient, const pb_model *model, const long double *w,
                      const pb_point *z, const pb_point *z2);
 

@@ -256,8 +256,10 @@ static void constant(pb_machine *m, const pb_instruction *at)
     arb_ptr x = spare(m, at), z = ball(m, at->to);
     pb_step_on_examples(m, at);
     if (at->target < PB_THE_KAPPA || at->target > PB_THE_L || k->kappa == 0 || !arb_is_finite(z) ||
-        !pb_ball_pair_features(x + OFFSET, x + FEATURES, &ex->model, &ex->points.z[ex->widest.i],
-                               &ex->points.z[ex->widest.j], m->bits)
+        ex->kappa.is_bound ||
+        !pb_ball_pair_features(x + OFFSET, x + FEATURES, &ex->model,
+                               &ex->points.z[ex->kappa.widest.i], &ex->points.z[ex->kappa.widest.j],
+                               m->bits)
              .defined)
         return;
     arb_dot(z, NULL, 0, x + FEATURES, 1, x + FEATURES, 1, (slong)ex->dimension, m->bits);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/model/risk.h"
 #include "theorems/language/run/machine.h"
 #include "theorems/language/run/natives.h"
 #include "theorems/losses.h"
@@ -124,6 +125,23 @@ pb_sample pb_sample_in(pb_machine *m, const pb_instruction *at, pb_register r)
     return (pb_sample){m->rows[r].item, n, m->examples->model.d};
 }
 
+/* A risk is sorted in n log n, but not with masses: so many points are listed as often as they
+ * count, if those counts are not far more. */
+static pb_objective with_repeats(pb_machine *m, const pb_instruction *at, pb_objective H)
+{
+    double total = 0;
+    for (size_t a = 0; a < H.S.n; a++)
+        total += H.mass[a];
+    if (H.S.n < MANY_POINTS || 64 * total > (double)H.S.n * (double)H.S.n)
+        return H;
+    pb_work(m, at, 1.5 * total);
+    pb_point *z = pb_plain_room(m, at, &m->scratch[1], H.S.n + (size_t)total, sizeof *z);
+    for (size_t a = 0, i = H.S.n; a < H.S.n; a++)
+        for (size_t copy = 0; copy < (size_t)H.mass[a]; copy++)
+            z[i++] = z[a];
+    return (pb_objective){H.model, {z + H.S.n, (size_t)total, H.S.d}, .independent = H.independent};
+}
+
 /* Writes the mass that a sample, or the population D, has on each point. Returns its rows. */
 static size_t weigh(double *mass, pb_machine *m, const pb_instruction *at, pb_register r,
                     const pb_example_set *D)
@@ -155,9 +173,12 @@ static pb_objective gathered(pb_machine *m, const pb_instruction *at, pb_registe
             z[n] = points->z[a];
             mass[n++] = mass[a];
         }
-    const bool plain = n == rows && !pb_is_counted(m, r) && !(D && D->probability);
-    return (pb_objective){
+    const bool whole = !(D && D->probability), plain = whole && n == rows && !pb_is_counted(m, r);
+    const pb_objective H = {
         m->examples->model, {z, n, points->d}, plain ? NULL : mass, .independent = D};
+    return whole && !plain && at->code == PB_DO_RISK && pb_risk_is_cheap(&H.model, &H.S)
+               ? with_repeats(m, at, H)
+               : H;
 }
 
 pb_objective pb_objective_in(pb_machine *m, const pb_instruction *at, pb_register r)

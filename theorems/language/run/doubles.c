@@ -255,7 +255,10 @@ static void train(pb_machine *m, const pb_instruction *at)
     watched_run run = {m, at, &sgd};
     sgd.observe = at->target & watched ? watch : NULL;
     sgd.context = &run;
-    pb_work(m, at, 40 + (double)T * ex->step_cost * (1 + 0.3 * __builtin_popcount(at->target)));
+    const uint32_t dense =
+        1U << PB_RUN_AVERAGE | 1U << PB_RUN_INDEX_AVERAGE | 1U << PB_RUN_ITERATES;
+    const double step = fmax(ex->step_cost, at->target & dense ? pb_step_cost(&ex->model) : 0);
+    pb_work(m, at, 40 + (double)T * step * (1 + 0.3 * __builtin_popcount(at->target)));
     for (pb_run_result result = PB_RUN_ITERATES; result < PB_RUN_RESULTS; result++)
         if (at->target >> result & 1U)
             pb_resize(m, at, &m->list[at->to + result], T + (result == PB_RUN_ITERATES),

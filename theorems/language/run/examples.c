@@ -43,28 +43,25 @@ static const uint32_t *keys_of_points(const pb_examples *ex)
     return keys;
 }
 
-static double find_kappa(pb_examples *ex, bool within_sets)
+static pb_found_kappa find_kappa(const pb_examples *ex, bool within_sets)
 {
     const pb_task *task = ex->model.task;
     const pb_point *z = ex->points.z;
     const size_t n = ex->points.n;
     const bool rows = task == &pb_pointwise_task;
     const uint32_t *keys = within_sets ? keys_of_points(ex) : NULL;
-    double kappa = 0;
-    pb_spend(ex->lab, (double)n * (rows ? 1 : (double)n) * (5 + (double)ex->model.d / 2));
+    pb_found_kappa kappa = {0};
+    if (!rows && pb_case_lender(ex->lab->c))
+        return pb_borrowed_kappa(ex->lab, task, &ex->points, keys);
+    pb_spend(ex->lab, (double)n * (rows ? 1 : (double)n) * (5 + pb_row_width(&ex->points) / 2));
     for (size_t i = 0; i < n; i++)
         for (size_t j = rows ? i : 0; j < (rows ? i + 1 : n); j++) {
             const pb_pairing pairing = task->pairing(&z[i], &z[j]);
             if (!pairing.active || pairing.sign == 0 || (keys && !(keys[i] & keys[j])))
                 continue;
             const double norm = fabs(pairing.sign) * task->phi->norm(&z[i], &z[j]);
-            ex->widest = norm > kappa ? (pb_pair){i, j} : ex->widest;
-            kappa = fmax(kappa, norm);
+            kappa = norm > kappa.value ? (pb_found_kappa){norm, {i, j}} : kappa;
         }
-    if (kappa > 1e25 || (kappa > 0 && kappa < 1e-25))
-        pb_inapplicable(ex->lab,
-                        "the scale of the features is beyond double precision: kappa must lie "
-                        "within 1e-25 and 1e25; try --scale unit");
     return kappa;
 }
 
@@ -80,7 +77,9 @@ void pb_read_examples(pb_examples *ex, pb_lab *lab, const pb_program *program)
         return;
     if (!ex->model.task || !ex->model.g)
         pb_give_up(lab, "the case names no known task and loss");
-    ex->constants =
-        pb_problem_constants(&ex->model, find_kappa(ex, program->within_sets), INFINITY);
-    ex->step_cost = pb_step_cost(&ex->model) + (pb_is_added_loss(ex->model.g) ? 60 : 0);
+    ex->kappa = find_kappa(ex, program->within_sets);
+    pb_require_moderate_kappa(lab, ex->kappa.value);
+    ex->constants = pb_problem_constants(&ex->model, ex->kappa.value, INFINITY);
+    ex->step_cost =
+        pb_step_cost_on(&ex->model, &ex->points) + (pb_is_added_loss(ex->model.g) ? 60 : 0);
 }

@@ -3,6 +3,7 @@
 #define PB_EXAMPLES_H
 
 #include "theorems/language/program.h"
+#include "theorems/quantities/kappa.h"
 #include "theorems/quantities/localizer.h"
 #include "theorems/quantities/minimiser.h"
 
@@ -19,7 +20,7 @@ typedef struct {
     pb_sample points; /* those of all keys, each once */
     pb_example_set set[PB_MAX_FIELDS];
     pb_constants constants;
-    pb_pair widest;                  /* the points whose pair gives kappa */
+    pb_found_kappa kappa;
     double step_cost;                /* of one loss or gradient */
     pb_minimiser minimiser;          /* made when it is first needed */
     pb_localizer *localizer;         /* made when it is first needed */

@@ -27,8 +27,10 @@ static void grow(pb_machine *m, const pb_instruction *at, pb_list *list, size_t 
                  bool numbers)
 {
     const size_t room = count > list->room + list->room / 2 ? count : list->room + list->room / 2;
-    if ((double)room * (double)size > (double)(MOST_BYTES - m->bytes))
-        pb_end(m, at, PB_TOO_LARGE, "the case needs more memory than the limit of 1 GiB");
+    if ((double)room * (double)size >
+        (double)((m->most_bytes ? m->most_bytes : MOST_BYTES) - m->bytes))
+        pb_end(m, at, PB_TOO_LARGE, "the case needs more memory than %s",
+               m->most_bytes ? "its budget" : "the limit of 1 GiB");
     pb_work(m, at, 0.2 * (double)((room - list->room) * size));
     struct pb_storage *s = calloc(1, sizeof *s + room * size);
     if (!s)

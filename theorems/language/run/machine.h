@@ -66,6 +66,7 @@ struct pb_machine {
     bool inexact; /* there was such a minimiser */
     void (*hear)(void *context, const pb_seen *hypothesis, bool truth); /* optional */
     void *context;
+    size_t most_bytes; /* optional */
 
     void *number;
     pb_list *list, *rows; /* of each register; and where it is a sample, room for its points */
@@ -81,8 +82,9 @@ struct pb_machine {
     jmp_buf back;
 };
 
-/* Set the members up to `context` that are wanted, and zero the rest. The first loads the keys and
- * runs the setup, and may be called again. After any ending but PB_RAN, `cause` names the line. */
+/* Set the members up to `most_bytes` that are wanted, and zero the rest. The first loads the keys
+ * and runs the setup, and may be called again. After any ending but PB_RAN, `cause` names the line.
+ */
 pb_ending pb_run_setup(pb_machine *m);
 pb_ending pb_run_body(pb_machine *m, pb_source *source);
 void pb_machine_clear(pb_machine *m);

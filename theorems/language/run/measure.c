@@ -352,6 +352,7 @@ void pb_run_text(pb_lab *lab)
     e->second.lab = lab;
     e->second.terms = e->engine->terms(lab);
     e->second.first = &e->machine;
+    e->machine.most_bytes = e->second.terms.bytes;
     pb_trace pilot = run_experiments(e);
     while (++e->machine.rung < e->machine.rungs)
         pilot = run_experiments(e);
@@ -377,12 +378,7 @@ void pb_build_instance(pb_case *c, const pb_instance *instance)
     if (shape)
         shape(c);
     for (size_t k = 0; text && k < text->entries; k++) {
-        const pb_entry *from = &text->entry[k];
-        pb_case_remove(c, from->name);
-        pb_entry *to = pb_case_shape(c, from->name, from->rows, from->columns);
-        if (to) {
-            memcpy(to->word, from->word, sizeof to->word);
-            pb_copy(to->value, from->value, from->rows * from->columns);
-        }
+        pb_case_remove(c, text->entry[k].name);
+        pb_case_put(c, &text->entry[k]);
     }
 }

@@ -7,10 +7,15 @@
 #include "theorems/quantities/affine_sgd.h"
 #include "theorems/quantities/gradients.h"
 #include "theorems/quantities/kept.h"
+#include "theorems/quantities/risk.h"
 #include "theorems/quantities/run_bounds.h"
 #include "theorems/reference/buffer_law.h"
 #include "theorems/reference/gap_certificate.h"
 #include "theorems/registry.h"
+
+enum {
+    FEW_ROWS = 128 /* whose pairs are soon summed */
+};
 
 static void give(pb_native_call *call, const double *result, size_t length)
 {
@@ -176,13 +181,23 @@ static void free_weights(pb_native_call *call)
     give(call, &(double){pb_free_weights(&call->examples->model)}, 1);
 }
 
-/* Its result is some vector, and so needs no certificate. A few passes do only with a ridge. */
+/* Its result is some vector, and so needs no certificate, and only a few rows of many. A few passes
+ * do only with a ridge. */
 static void rough_argmin(pb_native_call *call)
 {
     enum {
         PASSES = 12
     };
     pb_objective H = call->argument[0].H;
+    pb_point z[FEW_ROWS];
+    double mass[FEW_ROWS];
+    if (H.S.n > FEW_ROWS) {
+        for (size_t i = 0; i < FEW_ROWS; i++) {
+            z[i] = H.S.z[i * H.S.n / FEW_ROWS];
+            mass[i] = pb_row_mass(&H, i * H.S.n / FEW_ROWS);
+        }
+        H = (pb_objective){H.model, {z, FEW_ROWS, H.S.d}, mass, H.independent};
+    }
     H.lambda = call->argument[1].number;
     call->work = PASSES * (pb_pass_cost(&H) + 500);
     if (!(H.lambda >= 0))
@@ -224,6 +239,22 @@ static void gradient_dominance(pb_native_call *call)
 {
     const pb_model *model = &call->examples->model;
     give(call, &(double){pb_is_cos(model) ? PB_COS_BETA : model->g->convex ? model->sigma : 0}, 1);
+}
+
+/* |grad F(0)|, or where the pairs are too many to sum, a bound on it. */
+static void slope_at_zero(pb_native_call *call)
+{
+    pb_examples *ex = call->examples;
+    const pb_objective *H = &call->argument[0].H;
+    if (H->S.n > FEW_ROWS) {
+        give(call, &ex->constants.b_prime, 1);
+        return;
+    }
+    call->work = pb_risk_cost(H, true);
+    double *zero = work_space(ex, (ex->dimension + pb_risk_room(H)) * sizeof *zero);
+    pb_zero(zero, ex->dimension);
+    pb_risk_of(call->result, H, zero, zero + ex->dimension);
+    give(call, &(double){pb_norm(call->result, ex->dimension)}, 1);
 }
 
 static void constants_within(pb_native_call *call)
@@ -286,6 +317,7 @@ static const pb_native natives[] = {
     {"affine_average", "mean, deviation = affine_average(S, T, eta, lambda)", "Snhn",
      {PB_OF_NUMBERS, 1}, affine_average, .uncertified = true},
     {"localize", "localize(S, gamma)", "Sn", {PB_OF_VECTORS}, localize, .draws = true, .uncertified = true},
+    {"_slope_at_zero", "_slope_at_zero(S) or _slope_at_zero(D)", "X", {PB_OF_NUMBERS}, slope_at_zero},
     {"constants_within", "G, L, B, b, b_prime, L_psi, b_psi = constants_within(kappa, R)", "nn",
      {PB_OF_NUMBERS, 1}, constants_within},
     {"run_bounds", "R_run, G_run, B_run, R_average, sum_eta, sum_eta2 = run_bounds(T, eta)", "nh",

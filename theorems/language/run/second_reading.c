@@ -37,6 +37,7 @@ static pb_ending run_again(pb_second_reading *s, pb_other_reading *other, const 
     m->subject = s->first->subject;
     m->rung = s->first->rung;
     m->most_work = s->terms.work;
+    m->most_bytes = s->terms.bytes;
     if (!other->ready) {
         ending = pb_run_setup(m);
         other->ready = ending == PB_RAN;
