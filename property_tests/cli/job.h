@@ -20,7 +20,8 @@ typedef struct {
     bool (*is_part)(const json_t *settings, const json_t *part);
 } pb_job_kind;
 
-extern const pb_job_kind pb_verify_job, pb_search_job, pb_stability_job, pb_buffers_job;
+extern const pb_job_kind pb_verify_job, pb_search_job, pb_sweep_job, pb_stability_job,
+    pb_buffers_job;
 
 typedef struct {
     const pb_job_kind *kind;

@@ -6,10 +6,7 @@
 #include "property_tests/cli/job.h"
 
 static const pb_job_kind *const kinds[] = {
-    &pb_verify_job,
-    &pb_search_job,
-    &pb_stability_job,
-    &pb_buffers_job,
+    &pb_verify_job, &pb_search_job, &pb_sweep_job, &pb_stability_job, &pb_buffers_job,
 };
 
 static const json_t *shard_of(const json_t *document)

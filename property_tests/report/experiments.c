@@ -145,13 +145,8 @@ static void write_csv_row(FILE *file, const json_t *curve, const char *const (*c
     for (; (*columns)[0]; columns++) {
         const json_t *value = json_object_get(curve, (*columns)[1]);
         value = json_is_array(value) ? json_array_get(value, k) : value;
-        fputc(',', file);
-        if (json_is_string(value))
-            pb_write_csv(file, json_string_value(value));
-        else if (json_is_number(value))
-            pb_json_write_line(file, value);
+        pb_write_csv_value(file, value, columns[1][0] ? ',' : '\n');
     }
-    fputc('\n', file);
 }
 
 void pb_write_experiment_csv(FILE *file, const json_t *document)
@@ -182,7 +177,7 @@ void pb_write_experiment_csv(FILE *file, const json_t *document)
     json_array_foreach (json_object_get(document, "datasets"), set, dataset)
         json_array_foreach (json_object_get(dataset, "curves"), c, curve)
             for (size_t k = 0; k < json_array_size(json_object_get(curve, "mean")); k++) {
-                pb_write_csv(file, pb_json_get_text(dataset, "name"));
+                pb_write_csv_value(file, json_object_get(dataset, "name"), ',');
                 write_csv_row(file, curve, columns, k);
             }
 }

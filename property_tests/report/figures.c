@@ -89,12 +89,7 @@ void pb_write_experiment_svg(FILE *file, const json_t *document)
                  panels = each * json_array_size(datasets);
     const size_t width = (panels > 1 ? COLUMNS : 1) * (size_t)PB_PLOT_WIDTH,
                  height = (panels + 1) / COLUMNS * PB_PLOT_HEIGHT;
-    fprintf(file,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\" viewBox=\"0 0 "
-            "%zu %zu\">\n",
-            width, height, width, height);
-    pb_write_style(file);
-    fputs("<rect class=\"back\" width=\"100%\" height=\"100%\"/>\n", file);
+    pb_open_figure(file, width, height);
     for (size_t k = 0; k < panels; k++) {
         char place[100];
         snprintf(place, sizeof place, " x=\"%zu\" y=\"%zu\" width=\"%d\" height=\"%d\"",

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "property_tests/report/page.h"
+#include "property_tests/report/text.h"
 
 enum {
     LEFT = 62,
@@ -25,11 +26,17 @@ pb_series *pb_add_series(pb_plot *plot, const char *label, size_t style, pb_stro
 
 void pb_add_point(pb_series *series, double x, double y, double spread)
 {
+    pb_add_point_between(series, x, y, y - spread, y + spread);
+}
+
+void pb_add_point_between(pb_series *series, double x, double y, double low, double high)
+{
     if (series->count == PB_MOST_POINTS || !(fabs(x) < 1e300 && fabs(y) < 1e300))
         return;
     series->x[series->count] = x;
     series->y[series->count] = y;
-    series->spread[series->count++] = spread < 1e300 ? spread : 0;
+    series->low[series->count] = low > -1e300 ? low : y;
+    series->high[series->count++] = high < 1e300 ? high : y;
 }
 
 /* ---- axes ---- */
@@ -75,8 +82,9 @@ static void fit(axis *x, axis *y, const pb_plot *plot)
     for (const pb_series *s = plot->series; s < plot->series + plot->count; s++)
         for (size_t k = 0; k < s->count; k++) {
             take_in(x, s->x[k]);
-            take_in(y, s->y[k] + s->spread[k]);
-            take_in(y, s->y[k] >= 0 ? fmax(s->y[k] - s->spread[k], 0) : s->y[k]);
+            take_in(y, s->y[k]);
+            take_in(y, s->high[k]);
+            take_in(y, s->y[k] >= 0 ? fmax(s->low[k], 0) : s->y[k]);
         }
     if (!plot->ticks_at_points || !(x->low < x->high))
         round_out(x);
@@ -135,7 +143,7 @@ static void write_series(FILE *file, const pb_series *s, const axis *x, const ax
         for (size_t k = 0; k < 2 * s->count; k++) {
             const size_t at = k < s->count ? k : 2 * s->count - 1 - k;
             fprintf(file, "%c%.1f %.1f", k ? 'L' : 'M', place(x, s->x[at]),
-                    place(y, s->y[at] + (k < s->count ? 1 : -1) * s->spread[at]));
+                    place(y, k < s->count ? s->high[at] : s->low[at]));
         }
         fputs("\"/>", file);
     }
@@ -191,8 +199,10 @@ void pb_write_plot(FILE *file, const pb_plot *plot, const char *attributes)
     if (x.step > 0)
         write_ticks(file, &x);
     write_ticks(file, &y);
-    fprintf(file, "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%s</text>", (LEFT + RIGHT) / 2,
-            BOTTOM + 32, plot->x_label);
+    fprintf(file, "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">", (LEFT + RIGHT) / 2,
+            BOTTOM + 32);
+    pb_write_xml(file, plot->x_label);
+    fputs("</text>", file);
     fprintf(file,
             "<text transform=\"translate(11 %d) rotate(-90)\" text-anchor=\"middle\">%s</text>",
             (TOP + BOTTOM) / 2, plot->y_label);
@@ -201,4 +211,27 @@ void pb_write_plot(FILE *file, const pb_plot *plot, const char *attributes)
             write_series(file, s, &x, &y);
     write_legend(file, plot);
     fputs("</svg>\n", file);
+}
+
+/* style.css has its colours as variables, which the tools that turn SVG into PDF do not read. */
+static const char paper_style[] =
+    "<style>\n"
+    "text { font-size: 12px; font-family: sans-serif; fill: #57606a }\n"
+    ".title { fill: #1c2128; font-weight: bold } .back { fill: #fff } .grid { stroke: #d5dae0; "
+    "fill: none }\n"
+    ".line { stroke: currentColor; fill: none; stroke-width: 1.6 }\n"
+    ".mark { stroke: currentColor; fill: none; stroke-width: 1.3 }\n"
+    ".solid { fill: currentColor } .band { fill: currentColor; opacity: .13 }\n"
+    ".s0 { color: #0b62b0 } .s1 { color: #b85400 } .s2 { color: #0a7a58 }\n"
+    ".s3 { color: #9a3f8c } .s4 { color: #57606a } .s5 { color: #b3261e }\n"
+    "</style>\n";
+
+void pb_open_figure(FILE *file, size_t width, size_t height)
+{
+    fprintf(file,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\" viewBox=\"0 0 "
+            "%zu %zu\">\n",
+            width, height, width, height);
+    fputs(paper_style, file);
+    fputs("<rect class=\"back\" width=\"100%\" height=\"100%\"/>\n", file);
 }

@@ -24,7 +24,8 @@ typedef struct {
     size_t style;   /* 0 to 5 */
     pb_stroke stroke;
     size_t count;
-    double x[PB_MOST_POINTS], y[PB_MOST_POINTS], spread[PB_MOST_POINTS]; /* a band of y +- spread */
+    double x[PB_MOST_POINTS], y[PB_MOST_POINTS];
+    double low[PB_MOST_POINTS], high[PB_MOST_POINTS]; /* a band */
 } pb_series;
 
 typedef struct {
@@ -39,9 +40,13 @@ typedef struct {
 /* Past the limits, these overwrite the last series and drop the point. NaN is dropped too. */
 pb_series *pb_add_series(pb_plot *plot, const char *label, size_t style, pb_stroke stroke);
 void pb_add_point(pb_series *series, double x, double y, double spread);
+void pb_add_point_between(pb_series *series, double x, double y, double low, double high);
 
 /* An <svg> element with these further attributes. */
 void pb_write_plot(FILE *file, const pb_plot *plot, const char *attributes);
+
+/* The start of an SVG file of that size, which "</svg>" ends. */
+void pb_open_figure(FILE *file, size_t width, size_t height);
 
 /* The mark of a style, about the origin of a <path>. */
 void pb_write_mark(FILE *file, size_t style, double x, double y);

@@ -82,6 +82,20 @@ void pb_write_shell(FILE *file, const char *text)
     fputs(quote, file);
 }
 
+/* The typewriter font has every sign of ASCII in its own place. */
+void pb_write_latex(FILE *file, const char *text)
+{
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        if (*c < ' ' || *c > '~')
+            fprintf(file, "\\texttt{\\char92x%02x}", *c);
+        else if (strchr("#$%&", *c))
+            fprintf(file, "\\%c", *c);
+        else if (strchr("\\{}^_~<>|\"`", *c))
+            fprintf(file, "\\texttt{\\char%d}", *c);
+        else
+            fprintf(file, strchr("[]", *c) || (*c == '-' && c[1] == '-') ? "{%c}" : "%c", *c);
+}
+
 void pb_write_wrapped(FILE *file, const char *text, size_t column, size_t indent)
 {
     for (bool first = true; *text; first = false) {

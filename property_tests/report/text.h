@@ -12,6 +12,10 @@ void pb_write_markdown(FILE *file, const char *text);
 void pb_write_csv(FILE *file, const char *text);   /* one field, which no spreadsheet evaluates */
 void pb_write_shell(FILE *file, const char *text); /* one word of a command */
 
+/* For LaTeX with no package, which knows few letters: any that is not ASCII is shown as its bytes.
+ */
+void pb_write_latex(FILE *file, const char *text);
+
 /* Plain text, broken at spaces into lines of 100 columns. The first starts at `column`. */
 void pb_write_wrapped(FILE *file, const char *text, size_t column, size_t indent);
 
