@@ -42,6 +42,8 @@ static _Noreturn void refuse_unknown(const char *word)
             pb_error_list(&similar, all->claim[k]->id);
             found++;
         }
+    if (strcasestr(word, ".claim."))
+        pb_refuse("no claim matches '%s'. The name of a file of claims must end in .claim", word);
     pb_refuse("no claim matches '%s'%s. See `pairbound list`", word, found ? similar.message : "");
 }
 

@@ -80,6 +80,7 @@ Test(language, a_new_claim_holds_and_its_slip_leaves_a_witness_that_replays_alon
     expect_status(shell("pairbound new my.bound && pairbound verify my.bound.claim --effort quick"),
                   0);
     expect_text(shell("cp my.bound.claim MY.CLAIM; pairbound list MY.CLAIM").out, "my.bound");
+    expect_refusal(shell("pairbound list my.claim.txt"), "must end in .claim");
     expect_refusal(shell("pairbound new my.bound"), "File exists");
     expect_refusal(shell("pairbound new ../up"), "a claim's id");
     expect_refusal(shell("pairbound new lei.b1"), "exists already");
