@@ -129,12 +129,33 @@ static void move_bytes(pb_channel *channel, exchange *x, int milliseconds)
     }
 }
 
+static bool may_come(const exchange *x, double until)
+{
+    return !x->ended && !interruption && x->received < PB_MAX_REPLY_BYTES &&
+           omp_get_wtime() < until;
+}
+
+bool pb_channel_skip_to(pb_channel *channel, const char *start, const char *sign)
+{
+    const double until = omp_get_wtime() + channel->seconds;
+    const size_t heard = strlen(channel->reply);
+    for (exchange x = {.received = heard}; !strstr(channel->reply, sign) && may_come(&x, until);) {
+        move_bytes(channel, &x, 100);
+        channel->reply[x.received] = 0;
+    }
+    const char *found = strstr(channel->reply, start);
+    if (found)
+        memmove(channel->reply, found, strlen(found) + 1);
+    else
+        channel->reply[heard] = 0;
+    return found;
+}
+
 pb_status pb_channel_ask(pb_channel *channel, const char *request, pb_error *error)
 {
     const double until = omp_get_wtime() + channel->seconds;
     exchange x = {request, .left = strlen(request)};
-    while (!x.complete && !x.ended && !interruption && x.received < PB_MAX_REPLY_BYTES &&
-           omp_get_wtime() < until)
+    while (!x.complete && may_come(&x, until))
         move_bytes(channel, &x, 100);
     channel->reply[x.received] = 0;
     if (x.complete) {
@@ -148,10 +169,8 @@ pb_status pb_channel_ask(pb_channel *channel, const char *request, pb_error *err
     if (x.received == PB_MAX_REPLY_BYTES)
         return pb_fail(error, PB_FAILED,
                        "the subject's reply is a line longer than the limit of 16 MiB");
-    return pb_fail(error, PB_FAILED,
-                   "the subject gave no reply within the time limit of %g s (%s). Does it "
-                   "end each reply with a newline, and flush it?",
-                   channel->seconds, channel->flag);
+    return pb_fail(error, PB_FAILED, "the subject gave no reply within the time limit of %g s. %s",
+                   channel->seconds, channel->advice);
 }
 
 void pb_channel_close(pb_channel *channel, bool patient)

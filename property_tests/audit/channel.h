@@ -15,7 +15,7 @@ typedef struct {
     int ending;           /* where `end` arrives */
     siginfo_t end;        /* zero until it has ended */
     double seconds;       /* allowed for the next reply */
-    const char *flag;     /* that sets this limit */
+    const char *advice;   /* for one that comes too late */
     char *reply;
     char last_words[600]; /* the end of its standard error */
 } pb_channel;
@@ -30,6 +30,10 @@ int pb_interruption(void);
 
 /* Leaves the line in channel->reply, without its end. */
 pb_status pb_channel_ask(pb_channel *channel, const char *request, pb_error *error);
+
+/* After a line that is no reply, reads on until `sign` has come. Drops what stands before `start`;
+ * if that has not come too, the line stays as it was, and this is false. */
+bool pb_channel_skip_to(pb_channel *channel, const char *start, const char *sign);
 
 /* Ends the input, waits a moment if `patient`, and then kills whatever the child has started. */
 void pb_channel_close(pb_channel *channel, bool patient);

@@ -256,11 +256,28 @@ static void try_another_margin(pb_audit *a)
                   pb_json_get_text(check, "message"), m);
 }
 
+static void try_binary_labels(pb_audit *a)
+{
+    json_t *check = pb_step_aside(a);
+    a->declared.binary = true;
+    run_sweep(a, &(sweep){ordinary, PB_LENGTH(ordinary), compare_with_definition});
+    a->declared.binary = false;
+    if (pb_step_back(a, check))
+        pb_reword(a,
+                  "%s. The loss is right for the labels +1 and -1; if it takes no others, declare "
+                  "\"labels\": \"binary\"",
+                  pb_json_get_text(check, "message"));
+}
+
 void pb_check_loss_definition(pb_audit *a)
 {
     run_sweep(a, &(sweep){ordinary, PB_LENGTH(ordinary), compare_with_definition});
-    if (pb_json_is(a->check, "verdict", "violated") && !a->replayed)
+    if (!pb_json_is(a->check, "verdict", "violated") || a->replayed)
+        return;
+    if (fabs(pb_json_get_number(a->request, "y")) == 1)
         try_another_margin(a);
+    else
+        try_binary_labels(a);
 }
 
 void pb_check_loss_difference(pb_audit *a)

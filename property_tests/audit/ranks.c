@@ -200,7 +200,7 @@ static bool judge(pb_audit *a, pb_runner *runner, ranking *r)
 
 void pb_compare_ranks(pb_audit *a, pb_runner *runner, pb_query *q)
 {
-    const size_t most = a->replayed ? q->runs : q->runs << 2 * (LOOKS - 1);
+    const size_t most = q->runs << 2 * (LOOKS - 1);
     bool suspect = true;
     for (size_t M = q->replies > q->runs ? q->replies : q->runs;
          suspect && pb_reply_to(a, q, M - 1); suspect = suspect && (M *= 4) <= most) {

@@ -7,6 +7,8 @@
 #include "property_tests/audit/audit.h"
 #include "property_tests/cases/memory.h"
 
+#define STEPS_IN_TIME 500 /* a run has the time limit anew for so many steps */
+
 size_t pb_draw_seed(pb_source *source)
 {
     return pb_pick(source, (size_t)1 << 31);
@@ -76,11 +78,28 @@ static void send_request(pb_audit *a, const char *line)
         fputc('\n', stream);
         fclose(stream);
     }
-    a->channel->seconds = a->hello ? a->asked.seconds : a->asked.hello_seconds;
-    a->channel->flag = a->hello ? "--timeout" : "--hello-timeout";
+    const double steps = (double)json_array_size(json_object_get(a->request, "eta"));
+    a->channel->seconds =
+        a->hello ? a->asked.seconds * fmax(ceil(steps / STEPS_IN_TIME), 1) : a->asked.hello_seconds;
+    a->channel->advice = a->hello ? "If it is only slow, raise --timeout"
+                                  : "Does it end each reply with a newline, and flush it? If it is "
+                                    "only slow to start, raise --hello-timeout";
     if (pb_channel_ask(a->channel, line ? line : text.bytes, &error) != PB_OK)
         pb_break_off(a, "%s", error.message);
     free(text.bytes);
+}
+
+/* A subject that could not keep its imports from printing says so at the start of its hello. */
+static json_t *read_reply(pb_audit *a, json_error_t *fault)
+{
+    json_t *reply = parse(a->channel->reply, fault);
+    if (a->hello || json_is_object(reply))
+        return reply;
+    a->channel->seconds = a->asked.seconds;
+    if (!pb_channel_skip_to(a->channel, "{\"preamble\": true,", "\"protocol\""))
+        return reply;
+    json_decref(reply);
+    return parse(a->channel->reply, fault);
 }
 
 bool pb_ask(pb_audit *a, json_t *request, const char *line)
@@ -94,7 +113,7 @@ bool pb_ask(pb_audit *a, json_t *request, const char *line)
     a->request = request;
     a->requests++;
     send_request(a, line);
-    a->reply = pb_is_open(a) ? parse(a->channel->reply, &fault) : NULL;
+    a->reply = pb_is_open(a) ? read_reply(a, &fault) : NULL;
     if (!json_is_object(a->reply))
         pb_break_off(a,
                      "the reply is not one JSON object on one line (%s). Only replies may go to "

@@ -163,6 +163,13 @@ const pb_series *pb_series_at(size_t k)
 
 /* ---- going through one ---- */
 
+/* Most subjects shuffle a whole epoch, however little of it the run takes. */
+static double cost_of(const pb_runner *runner)
+{
+    const double n = (double)runner->query->S.n;
+    return runner->cost + (runner->reference->variant.sampling == PB_EPOCHS ? 8 * n * n : 0);
+}
+
 static size_t runs_for(const pb_audit *a, size_t wanted, double share, double cost)
 {
     const double of_many = wanted > 100 && share < SHARE_OF_THE_LEAD ? 8 : 1;
@@ -183,7 +190,7 @@ static bool try_design(pb_audit *a, const pb_series *series, const pb_design *de
         progress->cause = posed.cause;
     if (q && !(series->unless_walked && posed.runner->walk.count > 0)) {
         q->runs =
-            runs_for(a, design->runs ? design->runs : series->runs, share, posed.runner->cost);
+            runs_for(a, design->runs ? design->runs : series->runs, share, cost_of(posed.runner));
         q->whole_law = series->whole_law;
         pb_compare(a, posed.runner, q);
         progress->tried[problem]++;
@@ -217,6 +224,8 @@ void pb_go_through(pb_audit *a, const pb_series *series, const pb_posing *model,
         const pb_design *design = &series->design[k];
         const bool costly = series->whole_law && !series->on_all && !thorough && !model->problem;
         bool leads = true;
+        if (design->pace == PB_LAST && a->asked.effort == PB_QUICK)
+            continue;
         for (size_t turn = 0; turn < problems && pb_is_open(a) && (leads || !design->once);
              turn++) {
             const size_t p = (turn + (series->whole_law ? k : 0)) % problems;

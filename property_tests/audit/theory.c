@@ -123,6 +123,18 @@ static steps_needed kind_of_steps(const pb_formula *steps)
     return kind;
 }
 
+static void weigh_checks(coverage *v)
+{
+    static const char *const needed[] = {"train.support", "train.law", "train.long", "train.large"};
+    const char *wrong = pb_check_so_far(v->a, "@(loss|pairs|train).*", "violated");
+    if (wrong)
+        pb_fail(&v->needs, PB_OK, "needs code that is what it declares, but %s is violated", wrong);
+    for (size_t k = 0; k < PB_LENGTH(needed) && !*v->needs.message; k++)
+        if (!pb_check_so_far(v->a, needed[k], "holds"))
+            pb_fail(&v->needs, PB_OK, "needs code that is what it declares, which %s has not shown",
+                    needed[k]);
+}
+
 static void weigh_algorithm(coverage *v)
 {
     const pb_variant *declared = &v->a->declared;
@@ -175,7 +187,6 @@ static void weigh_losses(coverage *v)
 
 static bool open_coverage(coverage *v, pb_audit *a)
 {
-    const char *wrong = pb_check_so_far(a, "@(loss|pairs|train).*", "violated");
     pb_error error;
     *v = (coverage){a, theorems, pb_outside_code(a), .problem = a->problem};
     while (strcmp(v->theorem->id, pb_check_in_hand(a)) != 0)
@@ -188,8 +199,7 @@ static bool open_coverage(coverage *v, pb_audit *a)
         return false;
     }
     v->losses = json_array();
-    if (wrong)
-        pb_fail(&v->needs, PB_OK, "needs code that is what it declares, but %s is violated", wrong);
+    weigh_checks(v);
     weigh_algorithm(v);
     weigh_losses(v);
     return true;
@@ -260,20 +270,19 @@ static void write_conditions(pb_error *reason, const coverage *v)
                     v->q.condition[k].text);
             add_need(reason, condition.message);
         }
-    if (*v->of_losses.message)
-        add_need(reason, v->of_losses.message);
+    if (*v->of_losses.message) {
+        pb_error others;
+        pb_fail(&others, PB_OK, "but not with all that are listed, since it %s",
+                v->of_losses.message);
+        add_need(reason, others.message);
+    }
 }
 
 void pb_list_theorem(pb_audit *a)
 {
-    static const char *const needed[] = {"train.support", "train.law", "train.long", "train.large"};
     coverage v;
     if (!open_coverage(&v, a))
         return;
-    for (size_t k = 0; k < PB_LENGTH(needed) && !*v.needs.message; k++)
-        if (!pb_check_so_far(a, needed[k], "holds"))
-            pb_fail(&v.needs, PB_OK, "needs code that is what it declares, which %s has not shown",
-                    needed[k]);
     const bool covered = !*v.needs.message;
     if (covered)
         write_conditions(&v.needs, &v);

@@ -11,7 +11,8 @@
 #include "property_tests/report/verdicts.h"
 
 enum {
-    LONGEST_REQUEST = 1000
+    LONGEST_REQUEST = 600,
+    END_OF_A_REQUEST = 80 /* which holds its seed */
 };
 
 const json_t *pb_failed_check(const json_t *document, const char *verdict, size_t k)
@@ -131,8 +132,12 @@ static void write_json(FILE *file, const json_t *check, const char *key, size_t 
     FILE *stream = pb_text_stream(&text);
     pb_json_write_line(stream, json_object_get(check, key));
     fclose(stream);
-    fprintf(file, "  %-8s %.*s%s\n", key, (int)(text.size < longest ? text.size : longest),
-            text.bytes, text.size > longest ? "... (whole in result.json)" : "");
+    if (text.size <= longest)
+        fprintf(file, "  %-8s %s\n", key, text.bytes);
+    else
+        fprintf(file, "  %-8s %.*s ... %s (whole in result.json)\n", key,
+                (int)(longest - END_OF_A_REQUEST), text.bytes,
+                text.bytes + text.size - END_OF_A_REQUEST);
     free(text.bytes);
 }
 

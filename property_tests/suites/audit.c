@@ -11,7 +11,8 @@ typedef struct {
     const char *message; /* a part of what the audit must say */
 } fault;
 
-/* The subject lists only `op`, so that this request alone must show the fault. */
+/* The subject lists only `op`, so that this request alone must show the fault. One loss is
+ * enough for `train`. */
 static ran audit_with(const char *op, const fault *f)
 {
     write_file("old", f->old);
@@ -22,6 +23,8 @@ static ran audit_with(const char *op, const fault *f)
         "import re, sys\n"
         "text, old, new = (open(name).read() for name in (sys.argv[1], 'old', 'new'))\n"
         "assert old in text\n"
+        "if sys.argv[2] == 'train':\n"
+        "    text = re.sub('\"losses\": .*', '\"losses\": [\"hinge\"],', text)\n"
         "print(re.sub('\"ops\": .*', f'\"ops\": [\"{sys.argv[2]}\"],', text.replace(old, new)))\n"
         "END\npairbound audit --fail-fast --effort quick --timeout 30 -- " PYTHON " subject.py",
         op);

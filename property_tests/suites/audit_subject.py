@@ -9,6 +9,7 @@ import math
 import random
 import struct
 import sys
+import time
 
 REAL, DECLARED = {}, {}
 OWN = {"ops": "train", "tasks": "auc", "losses": "logistic", "single": "", "slip": ""}
@@ -34,6 +35,8 @@ def surrogate(loss, u):
     if loss != "logistic":
         gap = gap if loss == "squared" else max(gap, 0)
         return gap * gap, -2 * gap
+    if SLIP == "nan-below-100" and u < -100:
+        return math.nan, -1
     e = math.exp(-abs(u))
     return max(-u, 0) + math.log1p(e), -(e if u > 0 else 1) / (1 + e)
 
@@ -157,6 +160,9 @@ def loss(r):
 
 
 def some_pairs(r):
+    if SLIP == "hang-on-pairs":
+        open("hanging", "w").close()
+        time.sleep(300)
     drawn = pairs(random.Random(r["seed"]), r["n"], [])
     return {"pairs": [next(drawn) for _ in range(r["count"])]}
 
