@@ -47,7 +47,8 @@ typedef struct {
     pb_source source;        /* its own stream */
     json_t *request, *reply; /* the latest */
     size_t requests;
-    bool broken;     /* the subject has broken the protocol */
+    double work; /* of all runs so far, the subject's and the reference's, in rough nanoseconds */
+    bool broken; /* the subject has broken the protocol */
     bool undeclared; /* its variant could not be read */
 } pb_audit;
 

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "property_tests/audit/outside.h"
-#include "property_tests/cases/edit.h"
-#include "property_tests/cases/generate.h"
+#include "property_tests/cases/mutate.h"
 #include "property_tests/run/shrink.h"
 #include "property_tests/run/witness.h"
 #include "theorems/registry.h"
@@ -14,6 +13,8 @@ enum {
     SAMPLED_CASES = 40,
     RUNS = 50,
     TRIES_A_CASE = 8,
+    CHANGES_A_CASE = 4,   /* of the closest one, for each that is drawn */
+    LARGEST_COUNT = 64,   /* that a change may leave */
     MOST_REQUESTS = 30000 /* after which no case is begun */
 };
 
@@ -22,6 +23,8 @@ typedef struct {
     pb_question q;
     pb_attempt attempt;
     size_t cases, tried;
+    pb_pattern closest; /* the case that has come nearest to the bound */
+    double closeness;
     pb_error why; /* the latest case was not tried */
 } trial;
 
@@ -79,6 +82,24 @@ static void accuse(pb_audit *a, trial *t)
     pb_accuse_of_claim(a, attempt, &t->q);
 }
 
+static bool is_small(const pb_case *c, const pb_field *fields)
+{
+    for (const pb_field *field = fields; field->name; field++)
+        if (field->type == PB_COUNT && pb_key_value(c, field->name) > LARGEST_COUNT)
+            return false;
+    return pb_case_size(c) <= 8 * LARGEST_COUNT;
+}
+
+static void keep_if_closest(trial *t)
+{
+    const pb_outcome *outcome = &t->attempt.outcome;
+    const double closeness = outcome->line[pb_leading_line(outcome)].closeness;
+    if (closeness > t->closeness && is_small(&t->attempt.c, t->q.claim->measure->fields)) {
+        t->closeness = closeness;
+        pb_pattern_copy(&t->closest, &(pb_pattern){t->attempt.c});
+    }
+}
+
 /* A ridge of the claim's is the declared one where the claim trains, and otherwise none. */
 static void try_case(pb_audit *a, trial *t)
 {
@@ -92,7 +113,8 @@ static void try_case(pb_audit *a, trial *t)
     const pb_model model = pb_case_model(&attempt->c, fields);
     if (pb_case_check(&attempt->c, fields, &t->why) != PB_OK || !is_listed(a, &model))
         return;
-    attempt->budget = pb_budget_for(a, TRIES_A_CASE * t->cases + PB_MAX_INSTANCES, RUNS);
+    attempt->budget =
+        pb_budget_for(a, (TRIES_A_CASE + CHANGES_A_CASE) * t->cases + PB_MAX_INSTANCES, RUNS);
     t->outside.unfit = NULL;
     pb_decide(&attempt->outcome, &t->q, &attempt->c, &attempt->budget, false);
     if (t->outside.subject.train && !t->outside.unable && !t->outside.unfit)
@@ -108,7 +130,26 @@ static void try_case(pb_audit *a, trial *t)
     else if (verdict == PB_ERROR)
         pb_accuse(a, "%s cannot be judged on this reply: %s", t->q.claim->title,
                   attempt->outcome.reason);
+    else
+        keep_if_closest(t);
     t->tried += !t->outside.unfit && verdict != PB_INAPPLICABLE;
+}
+
+/* Drawn cases are seldom near a bound. Each change is decided on fresh draws. */
+static void change_closest(pb_audit *a, trial *t)
+{
+    const pb_field *fields = t->q.claim->measure->fields;
+    const pb_model model = pb_case_model(&t->closest.small, fields);
+    pb_pattern changed = {0};
+    pb_pattern_copy(&changed, &t->closest);
+    do
+        pb_mutate(&changed, &(pb_recipe){fields, model.task->name, model.g->name}, &a->source);
+    while (pb_coin(&a->source, 0.4));
+    pb_case_clear(&t->attempt.c);
+    t->attempt.c = changed.small;
+    suit_numbers(a, &t->attempt.c, fields);
+    if (is_small(&t->attempt.c, fields))
+        try_case(a, t);
 }
 
 static void try_cases(pb_audit *a, trial *t)
@@ -128,10 +169,15 @@ static void try_cases(pb_audit *a, trial *t)
         draw_case(a, t, k);
         try_case(a, t);
     }
+    const size_t changes =
+        t->outside.subject.train && t->closeness > 0 ? CHANGES_A_CASE * t->cases : 0;
+    for (size_t k = 0; k < changes && pb_is_open(a) && a->requests < last_request; k++)
+        change_closest(a, t);
     if (t->tried == 0 && pb_is_open(a))
         pb_pass_over(a, "inapplicable", "%s", t->why.message);
     pb_json_put(a->check, "cases", pb_json_count(t->tried));
     pb_case_clear(&t->attempt.c);
+    pb_case_clear(&t->closest.small);
 }
 
 static bool calls_train(const pb_text_claim *text)

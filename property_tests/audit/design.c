@@ -36,8 +36,7 @@ static size_t rows_of(const plan *p)
     if (p->design->rows == PB_PAIRS_FOR_A_BATCH)
         for (n = 3; n * (n - 1) <= batch || (batch > 2 && n * (n - 1) % batch == 0);)
             n++;
-    return p->variant->sampling == PB_EPOCHS && n > MOST_ROWS_OF_AN_EPOCH ? MOST_ROWS_OF_AN_EPOCH
-                                                                          : n;
+    return p->posing->reference->shuffles && n > MOST_ROWS_OF_AN_EPOCH ? MOST_ROWS_OF_AN_EPOCH : n;
 }
 
 static double step_at(const plan *p, double eta, size_t t, size_t length)

@@ -12,6 +12,8 @@
 #include "property_tests/audit/compare.h"
 #include "property_tests/audit/series.h"
 
+#define MOST_WORK 1.2e10 /* after which no guess is begun */
+
 enum {
     MOST_EVIDENCE = 40,
     MOST_CHANGES = 5,
@@ -22,11 +24,11 @@ typedef struct {
     pb_audit *a;
     pb_query *failed;
     const pb_model *problem;
+    double last_work; /* of the audit, at which a guess may begin */
     pb_query *evidence[MOST_EVIDENCE];
     size_t queries;
     pb_variant near, best;
-    size_t
-        explained; /* by the best: so many queries in order, or ALL if it has passed the checks */
+    size_t explained; /* by the best: so many queries in order, or ALL if it passes the checks */
 } inquiry;
 
 /* ---- trying a guess ---- */
@@ -44,12 +46,11 @@ static void compare_on(pb_audit *a, const pb_reference *reference, pb_query *q)
     pb_free_runner(runner);
 }
 
-/* Returns the query on which the subject fails, if any. On all problems only the support is tried.
- */
+/* Returns the query that the subject fails, if any. On all problems only the support is tried. */
 static pb_query *run_checks(pb_audit *a, const pb_reference *reference, const pb_model *problem)
 {
     const pb_effort effort = a->asked.effort;
-    pb_progress progress = {0};
+    pb_series_result progress = {0};
     a->asked.effort = PB_QUICK;
     for (size_t k = 0; pb_series_at(k) && (problem || k == 0); k++)
         pb_go_through(a, pb_series_at(k),
@@ -86,13 +87,18 @@ static bool is_same(const pb_variant *one, const pb_variant *other)
     return same;
 }
 
+static bool is_spent(const inquiry *i)
+{
+    return i->a->work > i->last_work;
+}
+
 static bool hear(void *context, const pb_variant *guess)
 {
     inquiry *i = context;
     const size_t explained = is_same(guess, &i->near) ? 0 : explained_by(i, guess);
     if (explained > i->explained)
         i->best = *guess, i->explained = explained;
-    return explained == ALL;
+    return explained == ALL || is_spent(i);
 }
 
 /* ---- the search ---- */
@@ -130,9 +136,12 @@ static bool search(inquiry *i, size_t changes)
     i->evidence[i->queries++] = i->failed;
     i->near = i->best = i->a->declared;
     i->explained = explained_by(i, &i->best);
-    if (i->explained == ALL) /* the accusation has not come again */
+    if (i->explained == ALL) { /* the accusation has not come again */
+        i->explained = 0;
         return false;
-    for (size_t change = 0; change < changes && i->explained < i->queries; change++) {
+    }
+    for (size_t change = 0; change < changes && i->explained < i->queries && !is_spent(i);
+         change++) {
         const size_t before = i->explained;
         i->near = i->best;
         explained_by(i, &i->near); /* to leave its witness */
@@ -183,8 +192,8 @@ static bool find_explanation(inquiry *i)
     if (i->failed->average)
         return search(i, 1);
     add_probes(i, cheap, PB_LENGTH(cheap));
-    if (search(i, 2))
-        return true;
+    if (search(i, 2) || is_spent(i))
+        return i->explained == ALL;
     forget(i);
     add_probes(i, apart, PB_LENGTH(apart));
     add_probes(i, cheap, PB_LENGTH(cheap));
@@ -274,7 +283,7 @@ static void write_explanation(FILE *text, inquiry *i)
 
 void pb_diagnose(pb_audit *a, pb_query *failed)
 {
-    inquiry i = {a, failed, pb_replayed_problem(a, failed->request)};
+    inquiry i = {a, failed, pb_replayed_problem(a, failed->request), a->work + MOST_WORK};
     const char *finding = pb_json_get_text(a->check, "message");
     if (find_explanation(&i)) {
         pb_text words;
@@ -285,7 +294,8 @@ void pb_diagnose(pb_audit *a, pb_query *failed)
         pb_reword(a, "%s. Against the declaration, %s", words.bytes, finding);
         free(words.bytes);
     } else if (!a->broken && !pb_interruption()) {
-        pb_reword(a, "%s. No variant near the declared one fits", finding);
+        pb_reword(a, "%s. No variant near the declared one fits%s", finding,
+                  is_spent(&i) ? ", of those that could be tried" : "");
     }
     forget(&i);
 }

@@ -20,6 +20,7 @@ enum {
 typedef struct {
     pb_audit *a;
     pb_query *q;
+    size_t witness; /* as it was at first: each guess that fails on q leaves its own */
     pb_hearing *hear;
     void *context;
     bool over;
@@ -160,7 +161,7 @@ static void fit(guessing *g, const pb_variant *variant, unknown number, const pb
     f.runner = pb_new_runner(&f.reference, q);
     f.reply = pb_require_memory(calloc(2 * length, sizeof *f.reply));
     f.result = f.reply + length;
-    pb_copy(f.reply, q->reply + q->witness * length, length);
+    pb_copy(f.reply, q->reply + (q == g->q ? g->witness : 0) * length, length);
     fit_on_paths(&f);
     free(f.reply);
     pb_free_runner(f.runner);
@@ -324,7 +325,7 @@ static void guess_slips(guessing *g, const pb_variant *near)
 
 void pb_guess(pb_audit *a, const pb_variant *near, pb_query *q, pb_hearing *hear, void *context)
 {
-    guessing g = {a, q, hear, context};
+    guessing g = {a, q, q->witness, hear, context};
     if (!near->slip)
         guess_slips(&g, near);
     if (q->average)

@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    ROOM_FOR_A_SEED = 40
+    ROOM_FOR_A_SEED = 40,
+    WORK_OF_AN_ENTRY = 300 /* of a gradient in plain Python, which costs 16 more than it has */
 };
 
 pb_query *pb_new_query(pb_model model, size_t n, size_t steps)
@@ -121,6 +122,7 @@ static bool ask(pb_audit *a, pb_query *q, size_t seed, double *result)
         write_request(q);
     snprintf(q->line.bytes + q->line.size - ROOM_FOR_A_SEED, ROOM_FOR_A_SEED, ", \"seed\": %zu}\n",
              seed);
+    a->work += WORK_OF_AN_ENTRY * (double)q->steps * a->declared.batch * (double)(dimension + 16);
     pb_json_put(q->request, "seed", pb_json_count(seed));
     if (pb_ask(a, json_incref(q->request), q->line.bytes) &&
         pb_read_run(a, result, q->average ? result + dimension : NULL, dimension))

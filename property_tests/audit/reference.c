@@ -72,7 +72,8 @@ bool pb_open_reference(pb_audit *a, pb_reference *r, const pb_variant *variant, 
 {
     pb_error error;
     *r = (pb_reference){*variant, .loaded_margin = a->declared.margin, a->tolerance,
-                        a->single ? FLOAT_NOISE : 0};
+                        a->single ? FLOAT_NOISE : 0, .work = &a->work};
+    r->shuffles = variant->sampling == PB_EPOCHS || a->declared.sampling == PB_EPOCHS;
     pb_status status = a->asked.file && !online
                            ? compile_def(&r->call, a->asked.file, a->asked.def, &error)
                            : compile_variant(&r->call, variant, online, &error);
@@ -224,6 +225,7 @@ static void note_cost(pb_runner *r)
     const pb_query *q = r->query;
     const double gradients = r->reference->visits_all_pairs ? (double)(q->steps * q->S.n * q->S.n)
                                                             : (double)r->drawn.count;
+    *r->reference->work += r->call.machine.work;
     r->work = fmax(r->work, r->call.machine.work);
     r->cost = fmax(r->cost, fmax(gradients * (double)(pb_dimension(&q->model) + 16), r->work / 16) +
                                 (double)(q->S.n * q->S.d));

@@ -14,6 +14,8 @@ typedef struct {
     double tolerance,
         floor; /* a right number is off by at most tolerance times its scale, plus floor */
     bool visits_all_pairs; /* it takes a risk or a minimiser */
+    bool shuffles;         /* the subject may shuffle all pairs for each request */
+    double *work;          /* the audit's */
 } pb_reference;
 
 /* Of the subject's `train`, or of its `online`. False, with a rejection, if the text is at fault.

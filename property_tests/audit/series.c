@@ -167,7 +167,7 @@ const pb_series *pb_series_at(size_t k)
 static double cost_of(const pb_runner *runner)
 {
     const double n = (double)runner->query->S.n;
-    return runner->cost + (runner->reference->variant.sampling == PB_EPOCHS ? 8 * n * n : 0);
+    return runner->cost + (runner->reference->shuffles ? 8 * n * n : 0);
 }
 
 static size_t runs_for(const pb_audit *a, size_t wanted, double share, double cost)
@@ -180,7 +180,7 @@ static size_t runs_for(const pb_audit *a, size_t wanted, double share, double co
 
 /* False if the design does not suit the problem. */
 static bool try_design(pb_audit *a, const pb_series *series, const pb_design *design,
-                       pb_posing posing, pb_progress *progress)
+                       pb_posing posing, pb_series_result *progress)
 {
     const size_t problem = (size_t)(posing.problem - a->problem);
     const double share = posing.most_cost / COST_OF_A_REQUEST;
@@ -213,7 +213,7 @@ static bool is_on_diagonal(const pb_audit *a, size_t problem, size_t design)
 }
 
 void pb_go_through(pb_audit *a, const pb_series *series, const pb_posing *model,
-                   pb_progress *progress)
+                   pb_series_result *progress)
 {
     const pb_model *first = model->problem ? model->problem : a->problem;
     const size_t problems = model->problem ? 1 : a->problems;

@@ -22,11 +22,11 @@ typedef struct {
     pb_query *failed; /* the query on which the subject is accused, for the caller to free */
     size_t tried[PB_MOST_PROBLEMS];
     pb_error cause; /* why the latest design was left out */
-} pb_progress;
+} pb_series_result;
 
 /* On each problem, or only on that one. `model` is what the posing takes beside those. */
 void pb_go_through(pb_audit *a, const pb_series *series, const pb_posing *model,
-                   pb_progress *progress);
+                   pb_series_result *progress);
 
 /* Compares the subject with the reference on the requests of the failure that is being replayed. */
 void pb_replay_run(pb_audit *a, const pb_reference *reference, bool whole_law, bool average);

@@ -23,7 +23,7 @@ static void check_start(pb_audit *a)
     pb_free_query(q);
 }
 
-static void report_untried(pb_audit *a, const pb_progress *progress)
+static void report_untried(pb_audit *a, const pb_series_result *progress)
 {
     size_t tried = 0;
     for (size_t k = 0; k < a->problems; k++) {
@@ -39,7 +39,7 @@ static void report_untried(pb_audit *a, const pb_progress *progress)
 }
 
 /* Code that is given labels which it cannot take may fail in any way. */
-static void conclude(pb_audit *a, pb_progress *progress)
+static void conclude(pb_audit *a, pb_series_result *progress)
 {
     report_untried(a, progress);
     if (progress->failed && pb_json_is(a->check, "verdict", "error") &&
@@ -54,7 +54,7 @@ static void conclude(pb_audit *a, pb_progress *progress)
 
 static void run_series(pb_audit *a, const pb_reference *reference)
 {
-    pb_progress progress = {0};
+    pb_series_result progress = {0};
     pb_posing posing = pb_posing_for(a, reference, a->problem);
     posing.problem = NULL;
     if (strcmp(pb_check_in_hand(a), "train.support") == 0)
@@ -98,7 +98,7 @@ void pb_check_average(pb_audit *a)
         {"+-", 2, 4, 300, 1, 0.3125, 6}, {"+-+--", 3, 0, 1200, 1, 4, 6, PB_UNEVEN, .once = true},
     };
     pb_reference reference;
-    pb_progress progress = {0};
+    pb_series_result progress = {0};
     if (a->asked.file)
         pb_pass_over(a, "skipped", "the def of --as has no average");
     else if (!gives_average(a) && pb_is_open(a))
@@ -119,7 +119,7 @@ void pb_check_average(pb_audit *a)
 /* ---- an online learner ---- */
 
 static void check_policy(pb_audit *a, const pb_reference *reference, const char *policy,
-                         pb_progress *progress)
+                         pb_series_result *progress)
 {
     static const struct {
         size_t slots;
@@ -154,7 +154,7 @@ static void check_policy(pb_audit *a, const pb_reference *reference, const char 
 void pb_check_online(pb_audit *a)
 {
     pb_reference reference;
-    pb_progress progress = {0};
+    pb_series_result progress = {0};
     if (!pb_open_reference(a, &reference, &a->declared, true))
         return;
     for (const char *const *policy = pb_lawful_policies; *policy && !a->replayed; policy++)

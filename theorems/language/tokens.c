@@ -109,15 +109,15 @@ static bool read_name(lexer *l)
     return *name;
 }
 
-/* An id such as kar.rad.auc-l1 is one word. */
+/* An id such as kar.rad.auc-l1 is one word, and so is the name of a surrogate. */
 static bool read_id(lexer *l)
 {
     const char *start = l->at;
     const pb_token *last = l->count > 0 ? &l->token[l->count - 1] : NULL;
     if (!last || !l->text->name || l->blocks > 0 || last->kind != PB_TOKEN_NAME ||
-        strcmp(last->text, "claim") != 0)
+        (strcmp(last->text, "claim") != 0 && strcmp(last->text, "surrogate") != 0))
         return false;
-    l->at += strcspn(l->at, " \t\r\n:\"'#");
+    l->at += strcspn(l->at, *last->text == 's' ? " \t\r\n:\"'#(" : " \t\r\n:\"'#");
     if (l->at > start)
         add(l, PB_TOKEN_NAME, pb_keep_text(l->r, "%.*s", (int)(l->at - start), start), start);
     return l->at > start;
