@@ -24,12 +24,12 @@ ARB = $(if $(wildcard /usr/include/flint/arb.h /usr/local/include/flint/arb.h),,
 # property_tests/cases/memory.c hears of every allocation that fails.
 PRIVATE_LIBS = -ljansson $(ARB) -lz -lbz2 -llzma
 LIBRARY_LIBS = $(PRIVATE_LIBS) -lgsl -lgslcblas -lm
-LIBS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -lpopt -lgmp -ldl $(LIBRARY_LIBS)
+LIBS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -lpopt -ldsdp -lgmp -ldl $(LIBRARY_LIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 LIBRARY_SOURCES := $(call sources,core theorems)
-ENGINE_SOURCES := $(call sources,$(wildcard $(addprefix property_tests/,cases certify engine experiments library report run))) \
+ENGINE_SOURCES := $(call sources,$(wildcard $(addprefix property_tests/,cases certify engine experiments library prove report run))) \
     $(wildcard property_tests/audit/*.c)
 CLI_SOURCES := $(call sources,property_tests/cli)
 TEST_SOURCES := $(wildcard property_tests/suites/*.c) property_tests/suites/calibrate/rules.c

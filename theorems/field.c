@@ -52,6 +52,12 @@ static const char *task_of(const pb_case *c, const pb_field *fields)
                                    : pb_usual_task(pb_field_named(fields, "task"));
 }
 
+static const pb_surrogate *loss_of(const pb_case *c)
+{
+    const char *name = pb_case_word(c, "loss");
+    return strcmp(name, PB_WORST_CASE) == 0 ? &pb_worst_case_surrogate : pb_loss_named(name);
+}
+
 pb_model pb_case_model(const pb_case *c, const pb_field *fields)
 {
     const char *task = task_of(c, fields);
@@ -60,10 +66,10 @@ pb_model pb_case_model(const pb_case *c, const pb_field *fields)
     pb_model model = {.sigma = pb_case_find(c, "sigma") ? pb_case_number(c, "sigma") : 0};
     if (pb_field_named(fields, "task")) {
         model.task = problem ? problem->task : pb_task_named(task);
-        model.g = problem ? problem->g : pb_loss_named(pb_case_word(c, "loss"));
+        model.g = problem ? problem->g : loss_of(c);
     } else if (loss && loss->word_at == pb_pointwise_loss_at) {
         model.task = &pb_pointwise_task;
-        model.g = pb_loss_named(pb_case_word(c, "loss"));
+        model.g = loss_of(c);
     }
     for (const pb_field *field = fields; field->name && model.d == 0; field++)
         if (pb_is_points(field) && pb_case_find(c, field->name))
@@ -90,7 +96,8 @@ size_t pb_case_steps(const pb_case *c)
 
 static pb_status check_word(const pb_field *field, const char *word, pb_error *error)
 {
-    if (field->type == PB_TASK && pb_problem_named(word))
+    if ((field->type == PB_TASK && pb_problem_named(word)) ||
+        (field->type == PB_LOSS && strcmp(word, PB_WORST_CASE) == 0))
         return PB_OK;
     for (size_t k = 0; pb_field_word(field, k); k++)
         if (strcmp(pb_field_word(field, k), word) == 0)
@@ -101,7 +108,7 @@ static pb_status check_word(const pb_field *field, const char *word, pb_error *e
     return PB_BAD_INPUT;
 }
 
-static const char *number_fault(pb_domain domain, double x)
+const char *pb_number_fault(pb_domain domain, double x)
 {
     if (!isfinite(x))
         return "must be finite";
@@ -199,8 +206,9 @@ static pb_status check_field(const pb_case *c, const pb_field *fields, const pb_
     if (pb_is_word(field))
         return check_word(field, entry->word, error);
     for (size_t k = 0; k < entry->rows * entry->columns; k++)
-        if (number_fault(field->domain, entry->value[k]))
-            return pb_fail(error, PB_BAD_INPUT, "%s", number_fault(field->domain, entry->value[k]));
+        if (pb_number_fault(field->domain, entry->value[k]))
+            return pb_fail(error, PB_BAD_INPUT, "%s",
+                           pb_number_fault(field->domain, entry->value[k]));
     const pb_status status = check_size(c, fields, field, error);
     return status == PB_OK && pb_is_points(field) ? check_points(c, fields, field, error) : status;
 }

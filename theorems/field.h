@@ -98,6 +98,8 @@ pb_model pb_case_model(const pb_case *c, const pb_field *fields);
 size_t pb_case_dimension(const pb_case *c, const pb_field *fields);
 size_t pb_case_steps(const pb_case *c);
 
+const char *pb_number_fault(pb_domain domain, double x); /* NULL if it is in the domain */
+
 /* Whether the case is legal. The message names the field and what is wrong with it. */
 pb_status pb_case_check(const pb_case *c, const pb_field *fields, pb_error *error);
 

@@ -3,7 +3,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/model/general_loss.h"
+
 const pb_surrogate *pb_added_loss[PB_MAX_ADDED_LOSSES];
+
+const pb_surrogate pb_worst_case_surrogate = {PB_WORST_CASE, "the greatest of some planes",
+                                              pb_no_margin,  pb_no_margin,
+                                              pb_no_margin,  pb_no_margin,
+                                              .convex = true};
 
 static const pb_surrogate *added_as(const char *name)
 {

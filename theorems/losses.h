@@ -17,6 +17,11 @@ bool pb_is_added_loss(const pb_surrogate *g);
  * has a slot, which is NULL while it is free. */
 extern const pb_surrogate *pb_added_loss[PB_MAX_ADDED_LOSSES];
 
+/* What a witness of `prove` names. It stands in for the losses that the file has
+ * (quantities/planes.h). */
+#define PB_WORST_CASE "worst-case"
+extern const pb_surrogate pb_worst_case_surrogate;
+
 /* f(w; z) = g(y <w, x>), as a task that reads only the first example of a pair. */
 extern const pb_task pb_pointwise_task;
 

@@ -16,8 +16,9 @@ typedef struct {
     uint64_t waived;   /* bit k: hypothesis k is */
     bool precise;      /* the case has raised an alarm, and is to be read in balls */
     const struct pb_number_kind *balls;
-    size_t bytes;     /* that one reading may take; 0 for the usual */
-    bool exact_kappa; /* a bound on it will not do */
+    size_t bytes;                      /* that one reading may take; 0 for the usual */
+    bool exact_kappa;                  /* a bound on it will not do */
+    const struct pb_worst_case *worst; /* the losses of a witness of `prove`; else NULL */
 } pb_terms;
 
 typedef enum {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/model/general_loss.h"
 #include "core/numeric/vector.h"
 
 size_t pb_dimension(const pb_model *model)
@@ -29,8 +30,17 @@ static double margin(const pb_model *model, pb_pairing pairing, const double *w,
     return pairing.offset + pairing.sign * model->task->phi->score(w, model->d, z, z2);
 }
 
+double pb_no_margin(double u)
+{
+    (void)u;
+    return NAN;
+}
+
 double pb_loss(const pb_model *model, const double *w, const pb_point *z, const pb_point *z2)
 {
+    const pb_general_loss *f = pb_as_general(model->g);
+    if (f)
+        return f->at(f, w, z, z2) + pb_ridge(model, w);
     const pb_pairing pairing = model->task->pairing(z, z2);
     const double value = pairing.active ? model->g->value(margin(model, pairing, w, z, z2)) : 0;
     return value + pb_ridge(model, w);
@@ -39,6 +49,13 @@ double pb_loss(const pb_model *model, const double *w, const pb_point *z, const 
 void pb_add_gradient(double *v, double a, const pb_model *model, const double *w, const pb_point *z,
                      const pb_point *z2)
 {
+    const pb_general_loss *f = pb_as_general(model->g);
+    if (f) {
+        f->at(f, w, z, z2);
+        pb_axpy(f->gradient, model->sigma, w, pb_dimension(model));
+        pb_axpy(v, a, f->gradient, pb_dimension(model));
+        return;
+    }
     const pb_pairing pairing = model->task->pairing(z, z2);
     const double slope = pairing.active ? model->g->slope(margin(model, pairing, w, z, z2)) : 0;
     if (model->sigma != 0)

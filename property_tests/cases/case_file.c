@@ -5,6 +5,7 @@
 
 #include "property_tests/cases/loan.h"
 #include "property_tests/cases/row_numbers.h"
+#include "property_tests/cases/worst_case.h"
 #include "theorems/catalogue/built_in.h"
 #include "theorems/language/run/measure.h"
 #include "theorems/language/run/surrogate.h"
@@ -234,6 +235,19 @@ static pb_status find_claim(pb_case_file *file, pb_claim_finder *find, pb_error 
                          "no claim has the id '%.100s'; if it is yours, give --claims FILE", id);
 }
 
+static pb_status read_worst_case(pb_case_file *file, pb_error *error)
+{
+    const json_t *object = json_object_get(file->document, "worst_case");
+    if (pb_json_is(json_object_get(file->document, "case"), "loss", PB_WORST_CASE) !=
+            (object != NULL) ||
+        (object && !pb_text_of(file->claim->measure)))
+        return pb_fail(error, PB_BAD_INPUT,
+                       "the loss " PB_WORST_CASE
+                       " and the key \"worst_case\" go together, for a claim in text");
+    const pb_status status = object ? pb_read_worst_case(&file->worst, object, error) : PB_OK;
+    return status == PB_OK ? PB_OK : pb_fail_within(error, status, "worst_case");
+}
+
 static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_table_opener *open,
                                pb_error *error)
 {
@@ -242,8 +256,8 @@ static pb_status read_document(pb_case_file *file, pb_claim_finder *find, pb_tab
         return pb_fail(error, PB_BAD_INPUT,
                        "not a case file that this version reads: it needs \"format\": %d",
                        PB_FORMAT);
-    const pb_status status = find_claim(file, find, error);
-    if (status != PB_OK)
+    pb_status status = find_claim(file, find, error);
+    if (status != PB_OK || (status = read_worst_case(file, error)) != PB_OK)
         return status;
     if (pb_get_conjecture(&file->conjecture, document, error) != PB_OK)
         return PB_BAD_INPUT;
@@ -277,6 +291,7 @@ void pb_case_file_clear(pb_case_file *file)
 {
     json_decref(file->document);
     pb_case_clear(&file->c);
+    pb_free_worst_case(file->worst);
     for (size_t k = PB_LENGTH(file->carried); k-- > 0; free(file->carried[k]))
         if (file->carried[k])
             pb_claim_file_clear(file->carried[k]);

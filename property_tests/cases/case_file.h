@@ -16,7 +16,8 @@ typedef struct {
     const pb_claim *claim;
     pb_case c;
     pb_conjecture conjecture;
-    const pb_table *table;     /* whose rows it borrows, if it does */
+    const pb_table *table;       /* whose rows it borrows, if it does */
+    struct pb_worst_case *worst; /* NULL unless `prove` built its losses */
     pb_claim_file *carried[2]; /* the texts of its loss and of its claim, where they were needed */
 } pb_case_file;
 

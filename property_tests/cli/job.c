@@ -117,8 +117,9 @@ pb_job pb_job_open(const pb_job_kind *kind, const pb_arguments *args, json_t *se
     job.started = job.recorded = omp_get_wtime();
     for (size_t part = 0; part < parts; part++)
         json_array_append_new(job.parts, json_null());
-    pb_guard_commits("\npairbound: interrupted. The same command with --resume goes on from the "
-                     "finished work.\n");
+    pb_guard_commits(parts == 0 ? "\npairbound: interrupted.\n"
+                                : "\npairbound: interrupted. The same command with --resume goes "
+                                  "on from the finished work.\n");
     if (parts == 0)
         return job;
     json_t *identity = json_copy(settings);

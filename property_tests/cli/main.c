@@ -16,13 +16,11 @@ enum {
 };
 
 const pb_command *const pb_commands[] = {
-    &pb_verify_command,    &pb_list_command,
-    &pb_explain_command,   &pb_search_command,
-    &pb_sweep_command,     &pb_new_command,
-    &pb_replay_command,    &pb_audit_command,
-    &pb_data_command,      &pb_train_command,
-    &pb_stability_command, &pb_buffers_command,
-    &pb_merge_command,     NULL,
+    &pb_verify_command,  &pb_list_command,   &pb_explain_command,
+    &pb_search_command,  &pb_sweep_command,  &pb_prove_command,
+    &pb_new_command,     &pb_replay_command, &pb_audit_command,
+    &pb_data_command,    &pb_train_command,  &pb_stability_command,
+    &pb_buffers_command, &pb_merge_command,  NULL,
 };
 
 /* How many of the words name the command: 0, 1 or 2. */

@@ -127,7 +127,7 @@ static void notice_unknown_keys(json_t *document, const char *path)
         char word[64];
         snprintf(word, sizeof word, " %.50s ", key);
         if (!strstr(" format claim case bound line assume waive range computed draws expected "
-                    "tolerance text loss_text data ",
+                    "tolerance text loss_text worst_case data ",
                     word))
             pb_notice("%s: the key '%s' means nothing in a case file, and is ignored", path, key);
     }

@@ -211,7 +211,7 @@ static bool is_of_no_interest(const pb_evaluation *state, size_t k, double lhs, 
     const pb_parsed_line *line = &state->question->line[k];
     const pb_line_outcome *worst = &state->outcome->line[k];
     if (worst->verdict == PB_VIOLATED &&
-        (state->budget->precise ||
+        ((state->budget->precise && !state->question->worst) ||
          (state->question->text && lhs - rhs <= worst->lhs - worst->rhs && !line->identity)))
         return true;
     if ((line->lhs->uses | line->rhs->uses) & state->inexact || !isfinite(lhs) || !isfinite(rhs) ||

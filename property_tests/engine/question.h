@@ -34,6 +34,7 @@ typedef struct {
     const pb_claim *claim;
     const pb_text_claim *text; /* NULL for a claim in C */
     const pb_subject *subject;
+    const struct pb_worst_case *worst;         /* of a case file that has one */
     pb_scope scope;                            /* the numeric fields, then the quantities */
     pb_condition condition[PB_MAX_CONDITIONS]; /* the claim's hypotheses, then the user's */
     size_t conditions;

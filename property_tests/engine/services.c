@@ -14,6 +14,7 @@ static pb_terms terms(pb_lab *lab)
                   fmax(budget->coarseness, 1), q->uses, .precise = budget->precise, &pb_balls};
     t.bytes = budget->bytes;
     t.exact_kappa = budget->exact_kappa;
+    t.worst = q->worst;
     for (size_t k = 0; k < q->conditions; k++)
         t.waived |= (uint64_t)!q->condition[k].formula << k;
     return t;

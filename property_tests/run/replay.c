@@ -64,6 +64,7 @@ pb_status pb_replay(pb_attempt *attempt, pb_question *q, const pb_case_file *fil
         status = pb_question_ask(q, file->claim, &file->conjecture, error);
     if (status == PB_OK)
         ask_for_the_expected(q, json_object_get(file->document, "expected"));
+    q->worst = file->worst;
     pb_case_copy(&attempt->c, &file->c);
     if (status == PB_OK && attempt->c.failed)
         status = pb_out_of_memory(error);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/model/general_loss.h"
 #include "core/model/risk.h"
 #include "core/numeric/vector.h"
 #include "theorems/losses.h"
@@ -23,7 +24,7 @@ static route route_for(const pb_objective *H, bool with_gradient)
 {
     if (H->model.task == &pb_pointwise_task)
         return BY_ROWS;
-    if (H->S.n <= FEW_ROWS)
+    if (H->S.n <= FEW_ROWS || pb_as_general(H->model.g))
         return BY_PAIRS;
     return !with_gradient && !H->mass && H->S.n >= MANY_ROWS && pb_risk_is_cheap(&H->model, &H->S)
                ? BY_SORTING

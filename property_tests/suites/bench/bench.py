@@ -190,6 +190,16 @@ class Bench:
             yield (f"`train` with the exact {loss} risk over none, {name}",
                    f"{ratio:.1f}x the time", f"{1e3 * exact:.0f} ms, against {1e3 * none:.0f}")
 
+    def proofs(self) -> Iterator[Row]:
+        def prove(steps: int) -> Timer:
+            command = [self.command, "prove", "descent.rate", "--out", str(self.folder / "out"),
+                       "--claims", "fixtures/claims/descent.claim",
+                       "--set", f"T={steps},eta=1,L=1,sigma=0"]
+            return wall(lambda: subprocess.run(command, capture_output=True, check=True))
+        ratio, long, short = self.ratio(prove(20), prove(10))
+        yield ("`prove` on gradient descent, 20 steps over 10", f"{ratio:.1f}x the time",
+               f"{long:.2f} s, against {short:.2f}")
+
     def memory(self) -> Iterator[Row]:
         row = "for (k = 1; k <= 3072; k++) row = row \" \" k \":\" 1 + k % 7"
         feed = f"awk 'BEGIN {{ {row}; for (i = 0; i < 50000; i++) print i % 2 row }}'"
@@ -236,7 +246,7 @@ def cpu(action: Callable[[], object]) -> Timer:
 
 def main() -> None:
     parts = ["twins", "experiments", "peak", "threads", "readers", "sparse", "risk", "memory",
-             "scaling"]
+             "scaling", "proofs"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build")
     parser.add_argument("--a3a", help="the real file, in place of synthetic data of its shape")

@@ -5,6 +5,7 @@
 
 #include "theorems/losses.h"
 #include "theorems/quantities/distinct.h"
+#include "theorems/services.h"
 
 static void gather_points(pb_examples *ex)
 {
@@ -77,6 +78,12 @@ void pb_read_examples(pb_examples *ex, pb_lab *lab, const pb_program *program)
         return;
     if (!ex->model.task || !ex->model.g)
         pb_give_up(lab, "the case names no known task and loss");
+    if (ex->model.g == &pb_worst_case_surrogate) {
+        ex->worst = pb_services_of(lab)->terms(lab).worst;
+        ex->constants = pb_use_worst_case(lab, &ex->model, ex->worst);
+        ex->step_cost = 4 * pb_step_cost(&ex->model);
+        return;
+    }
     ex->kappa = find_kappa(ex, program->within_sets);
     pb_require_moderate_kappa(lab, ex->kappa.value);
     ex->constants = pb_problem_constants(&ex->model, ex->kappa.value, INFINITY);

@@ -6,6 +6,7 @@
 #include "theorems/quantities/kappa.h"
 #include "theorems/quantities/localizer.h"
 #include "theorems/quantities/minimiser.h"
+#include "theorems/quantities/planes.h"
 
 typedef struct {
     const size_t *point; /* of each row */
@@ -21,6 +22,7 @@ typedef struct {
     pb_example_set set[PB_MAX_FIELDS];
     pb_constants constants;
     pb_found_kappa kappa;
+    const pb_worst_case *worst;      /* where the losses are those of a witness of `prove` */
     double step_cost;                /* of one loss or gradient */
     pb_minimiser minimiser;          /* made when it is first needed */
     pb_localizer *localizer;         /* made when it is first needed */

@@ -9,6 +9,14 @@
 
 #define NEARLY_WHOLE 1e-9
 
+void pb_fail_in_text(pb_error *error, pb_place place, const char *cause)
+{
+    const char *text = place.text->bytes + place.start;
+    pb_fail(error, PB_FAILED, "%s:%zu: in `%.*s`, %s", place.text->name, pb_line_number(place),
+            (int)fmin(fmin((double)(place.end - place.start), (double)strcspn(text, "\n")), 60),
+            text, cause);
+}
+
 _Noreturn void pb_end(pb_machine *m, const pb_instruction *at, pb_ending ending, const char *format,
                       ...)
 {
@@ -19,14 +27,8 @@ _Noreturn void pb_end(pb_machine *m, const pb_instruction *at, pb_ending ending,
     va_end(arguments);
     m->ending = ending;
     pb_fail(&m->cause, PB_FAILED, "%s", cause);
-    if (at && ending != PB_TOO_LARGE) {
-        const pb_place place = at->syntax->place;
-        const char *text = place.text->bytes + place.start;
-        pb_fail(&m->cause, PB_FAILED, "%s:%zu: in `%.*s`, %s", place.text->name,
-                pb_line_number(place),
-                (int)fmin(fmin((double)(place.end - place.start), (double)strcspn(text, "\n")), 60),
-                text, cause);
-    }
+    if (at && ending != PB_TOO_LARGE)
+        pb_fail_in_text(&m->cause, at->syntax->place, cause);
     longjmp(m->back, 1);
 }
 

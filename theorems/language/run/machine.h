@@ -139,4 +139,7 @@ pb_objective pb_objective_in(pb_machine *m, const pb_instruction *at, pb_registe
 /* Checks the arguments of `train`, and returns its number of steps. */
 size_t pb_steps_of_run(pb_machine *m, const pb_instruction *at);
 
+/* The cause, after the line and the words that it is about. */
+void pb_fail_in_text(pb_error *error, pb_place place, const char *cause);
+
 #endif

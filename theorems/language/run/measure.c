@@ -294,6 +294,17 @@ static uint64_t next_experiment(const pb_program *program, uint64_t *left)
     return taken;
 }
 
+static void run_fixed_path(experiment *e)
+{
+    pb_walk walk = e->examples.worst->path;
+    pb_source source = pb_source_walking(&walk);
+    if (e->outputs > 0)
+        pb_give_up(e->lab, "a file that fixes its draws must name a line that is about every path");
+    run_path(e, &source, NULL);
+    if (walk.broken)
+        pb_give_up(e->lab, "the file's path does not fit the draws of the claim");
+}
+
 static pb_trace run_experiment(experiment *e, bool is_first)
 {
     pb_trial trial;
@@ -301,7 +312,9 @@ static pb_trace run_experiment(experiment *e, bool is_first)
     e->machine.trace.length = e->machine.trace_of_setup;
     if (is_first && has_what_matters(e, trace_of(&e->machine), 0))
         judge_path(e, pb_read_again(&e->second, NULL), 0);
-    if (e->outputs > 0 || e->has_path_lines)
+    if (e->examples.worst && e->examples.worst->path.depth > 0)
+        run_fixed_path(e);
+    else if (e->outputs > 0 || e->has_path_lines)
         pb_estimate(e->lab, &trial);
     for (size_t k = 0; k < e->outputs; k++)
         if (e->output[k].observation->on_ladder)

@@ -44,6 +44,34 @@ static pb_minimiser *minimiser_for(pb_examples *ex, const pb_objective *H)
     return minimiser;
 }
 
+/* A witness of `prove` lists its minimisers. One will do where the gradient is 0, up to rounding.
+ */
+static void listed_argmin(pb_native_call *call, const pb_objective *H)
+{
+    pb_examples *ex = call->examples;
+    const size_t d = ex->dimension;
+    double *gradient = work_space(ex, (2 * d + pb_risk_room(H)) * sizeof *gradient),
+           *gap = gradient + d, steepest = 0;
+    for (const pb_planes *loss = ex->worst->loss; loss < ex->worst->loss + ex->worst->losses;
+         loss++)
+        for (size_t k = 0; k < loss->planes; k++)
+            steepest = fmax(steepest, pb_norm(loss->plane + k * (1 + d) + 1, d));
+    for (const double *w = ex->worst->minimiser;
+         w < ex->worst->minimiser + ex->worst->minimisers * d; w += d) {
+        pb_copy(gap, w, d);
+        pb_axpy(gap, -1, H->centre, H->centre ? d : 0);
+        const double least =
+            pb_risk_of(gradient, H, w, gap + d) + H->lambda / 2 * pb_dot(gap, gap, d);
+        pb_axpy(gradient, H->lambda, gap, d);
+        if (pb_norm(gradient, d) <= 1e-12 * (steepest + H->model.sigma * pb_norm(w, d))) {
+            give(call, w, d);
+            call->minimum = pb_between(least, least, least, 0);
+            return;
+        }
+    }
+    call->inapplicable = "none of the minimisers that the file lists is this one";
+}
+
 void pb_native_argmin(pb_native_call *call)
 {
     pb_examples *ex = call->examples;
@@ -54,10 +82,12 @@ void pb_native_argmin(pb_native_call *call)
     if (!ex->model.g->convex || !(H.lambda >= 0) ||
         (H.centre && call->argument[2].length != ex->dimension))
         call->inapplicable = "argmin needs a convex loss, a lambda >= 0, and a centre as long as w";
+    else if (ex->worst)
+        listed_argmin(call, &H);
     else if (ex->model.sigma + H.lambda == 0 &&
              (!pb_problem_named(ex->model.task->name) || minimiser_for(ex, &H)->curvature == 0))
         call->inapplicable = "argmin needs a ridge above 0";
-    if (call->inapplicable || call->work > call->most_work)
+    if (call->inapplicable || ex->worst || call->work > call->most_work)
         return;
     const pb_minimum minimum = pb_minimise(minimiser_for(ex, &H));
     give(call, minimum.w, ex->dimension);
@@ -302,6 +332,13 @@ static void run_bounds(pb_native_call *call)
     const pb_sgd sgd = run_of(call, call->argument);
     const pb_run_bounds run =
         pb_run_bounds_of(call->examples->lab, &sgd, call->examples->constants.kappa);
+    if (call->examples->worst) {
+        give(call,
+             (const double[]){INFINITY, call->examples->constants.G, INFINITY, INFINITY,
+                              run.sum_eta, run.sum_eta2},
+             6);
+        return;
+    }
     if (fmax(run.R, run.sum_eta) >= PB_BEYOND_REACH)
         call->undecided = "the run may overflow: its steps or its iterates can pass 1e100";
     give(call, (const double[]){run.R, run.G, run.B, run.R_average, run.sum_eta, run.sum_eta2}, 6);
