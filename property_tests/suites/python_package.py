@@ -20,6 +20,7 @@ FALSE_CLAIM = '''claim mine.false "<script>alert(1)</script> & more":
     check x <= 2
 '''
 HINGE = '''import ctypes, os, pairbound
+print("a banner\\nand half a line", end="", flush=True)
 def hinge(r):
     print("noise", flush=True), os.write(1, b"noise"), ctypes.CDLL(None).puts(b"noise")
     dx = [(a - b) * (r["y"] > r["y2"]) for a, b in zip(r["x"], r["x2"])]

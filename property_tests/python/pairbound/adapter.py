@@ -72,7 +72,7 @@ def serve(*, name: str | None = None, tasks: Sequence[str] = (), losses: Sequenc
         raise TypeError(f"serve needs a function for one or more of {', '.join(KEYS)}, "
                         f"and was given {', '.join(operations) or 'none'}")
     lists = {"ops": list(operations), "tasks": tasks, "losses": losses, "policies": policies}
-    hello = json.dumps({
+    hello = json.dumps({  # by its first key the audit finds it after whatever was printed before
         "preamble": True, "protocol": 1, "name": name or os.path.basename(sys.argv[0]),
         "precision": precision, "variant": dict(variant or {}),
         **{key: [words] if isinstance(words, str) else words for key, words in lists.items()},
