@@ -154,3 +154,11 @@ def test_an_interrupt_ends_the_subject():
     caller.send_signal(signal.SIGINT)
     assert caller.wait() == -signal.SIGINT
     assert not Path("/proc", os.readlink("pid")).exists()
+
+
+def test_a_sweep_shows_its_plot():
+    result = pairbound.sweep("lei.thm3", data=HEART, loss="logistic", effort="quick",
+                             vary={"n": [4, 8]}, set={"t": "n", "eta": "1/sqrt(t)"}).check()
+    assert [point["set"]["t"] for point in result.json["points"]] == [4, 8]
+    shown = tags_in(result._repr_html_())
+    assert "open" in shown["details"] and "svg" in tags_in(shown["iframe"]["srcdoc"])
