@@ -120,8 +120,8 @@ def run(command: str, *operands: Word | Iterable[Word], **flags: object) -> Resu
     words = [word for item in flags.items() for word in _flag(*item)] + ["--", *_words(operands)]
     if out is not None:
         return _run(command, words, Path(*_words(out)))
-    if command in ("replay", "train", "list", "explain", "data", "new"):  # which fill no folder
-        return _run(command, words, None)
+    if command in ("replay", "train", "list", "explain", "data", "new") or flags.get("check"):
+        return _run(command, words, None)  # these fill no folder
     with _own_folder(command.replace(" ", "-"), words) as folder:
         return _run(command, words, folder)
 
