@@ -6,7 +6,7 @@
 #include "theorems/quantities/planes.h"
 
 /* Refuses losses that are not of the class that it names. Free the result, also on failure. */
-pb_status pb_read_worst_case(pb_worst_case **worst, const json_t *object, pb_error *error);
+pb_status pb_read_worst_case(pb_worst_case **to, const json_t *object, pb_error *error);
 void pb_free_worst_case(pb_worst_case *worst);
 
 #endif

@@ -29,8 +29,8 @@ void pb_release(pb_pool *pool, pb_pool mark);
 
 /* Adds an item to a list that has moved whenever its count was a power of two. */
 #define PB_PUSH(pool, list, count, ...)                                                            \
-    ((list) = pb_take_more(pool, list, count, sizeof *(list)), (list)[count] = __VA_ARGS__,        \
-     (count)++)
+    ((list) = pb_take_more(pool, list, count, sizeof(__typeof__(*(list)))),                        \
+     (list)[count] = __VA_ARGS__, (count)++)
 
 typedef struct {
     uint32_t i, j;
@@ -42,10 +42,20 @@ typedef struct {
     pb_term term[]; /* in order of (i, j), and none is 0 */
 } pb_form;
 
+static inline const pb_term *pb_first_term(const pb_form *a)
+{
+    return a ? a->term : NULL;
+}
+
+static inline const pb_term *pb_past_terms(const pb_form *a)
+{
+    return a ? a->term + a->count : NULL;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define PB_EACH_TERM(t, form)                                                                      \
-    for (const pb_term *t = (form) ? (form)->term : NULL; t && t < (form)->term + (form)->count;   \
-         t++)
+    for (const pb_term *t = pb_first_term(form), *t##_end = pb_past_terms(form);                   \
+         t && t != t##_end; t++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* To make a form, append its terms in any order, set each from 0, and finish it. */

@@ -193,6 +193,8 @@ static double worst_failure(const trial *t, uint64_t seed, double share)
     bool convex_is_set;
     cr_assert(pb_question_ask(&proof.q, proof.claim, &proof.conjecture, &error) == PB_OK, "%s",
               error.message);
+    if (!proof.q.text)
+        return NAN;
     make_world(&w, &proof.q, t, set, seed);
     const pb_sample rows = {w.row, N + 1, D};
     const pb_constants c = pb_constants_on(&w.loss, pb_kappa(w.loss.task, &rows, &rows), INFINITY);
