@@ -162,3 +162,9 @@ def test_a_sweep_shows_its_plot():
     assert [point["set"]["t"] for point in result.json["points"]] == [4, 8]
     shown = tags_in(result._repr_html_())
     assert "open" in shown["details"] and "svg" in tags_in(shown["iframe"]["srcdoc"])
+
+
+def test_a_proof_leaves_a_certificate_that_checks():
+    proof, = pairbound.prove("lei.thm6.exp", set={"n": 2, "t": 1, "eta": 1, "G": 1}).json["proofs"]
+    assert proof["verdict"] == "proved" and pairbound.prove(check=proof["certificate"]).ok
+    assert pairbound.prove(check=written("empty.json", "{}")).status == 1
