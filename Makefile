@@ -54,7 +54,7 @@ test: $(BUILD)/pairbound $(BUILD)/libpairbound.so $(BUILD)/tests ## run the test
 	LINK='$(LINK)' $(TOOLS)/run-tests $(BUILD) $(ARGS)
 
 help: ## list these targets
-	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 15
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 19
 
 clean: ## remove what was built
 	rm -rf $(BUILD)
@@ -62,8 +62,8 @@ clean: ## remove what was built
 # ---- building ----
 
 packages:
-	@$(TOOLS)/packages build $(if $(filter test coverage sanitize lint mutants,$(MAKECMDGOALS)),test) \
-	    $(filter coverage lint fuzz bench check-install check-pip,$(MAKECMDGOALS))
+	@$(TOOLS)/packages build $(if $(filter test coverage sanitize% lint mutants,$(MAKECMDGOALS)),test) \
+	    $(filter coverage lint fuzz bench check-install check-pip,$(subst sanitize-,,$(MAKECMDGOALS)))
 
 $(BUILD)/%.o: %.c | $(LISTS) packages
 	@mkdir -p $(@D)

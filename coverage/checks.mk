@@ -1,6 +1,6 @@
 # The targets that check the project itself. Included by the Makefile.
 
-.PHONY: format lint lint-c lint-scripts coverage sanitize mutants calibrate fuzz bench
+.PHONY: format lint lint-c lint-scripts coverage sanitize sanitize-coverage mutants calibrate fuzz bench
 .PRECIOUS: $(BUILD)/fuzz-% $(BUILD)/%.o
 
 C_FILES := $(sort $(shell find core theorems property_tests coverage docs -name '*.[ch]'))
@@ -46,14 +46,25 @@ lint: lint-c lint-scripts ## check format, warnings (gcc and clang), clang-tidy 
 
 # ---- the tests, in other builds ----
 
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+SLOW_TESTS = PAIRBOUND_EFFORT=quick ASAN_OPTIONS=abort_on_error=1 $(MAKE) test BUILD=$(BUILD)/$@
+
+# Counters that threads can share take three times as long, so lines are counted on one thread.
+define count_lines
+	@find $(BUILD)/$@ -name '*.gcda' -delete 2>/dev/null || true
+	+@OMP_THREAD_LIMIT=1 $(SLOW_TESTS) OPTIMIZE='$(1) --coverage -fprofile-update=single'
+	@coverage/report $(BUILD)/$@
+endef
+
 coverage: packages ## write lcov's HTML report to build/coverage/html, and hold it to its floors
-	@find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
-	@PAIRBOUND_EFFORT=quick $(MAKE) test BUILD=$(BUILD)/coverage OPTIMIZE='-Og --coverage -fprofile-update=atomic'
-	@coverage/report $(BUILD)/coverage
+	$(call count_lines,-Og)
 
 sanitize: packages ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
-	@PAIRBOUND_EFFORT=quick ASAN_OPTIONS=abort_on_error=1 $(MAKE) test BUILD=$(BUILD)/sanitize \
-	    OPTIMIZE='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+	+@$(SLOW_TESTS) OPTIMIZE='-O1 -g $(SANITIZERS)'
+
+sanitize-coverage: packages ## both in one run, whose branches include those of the sanitizers
+	$(call count_lines,-O1 -g1 $(SANITIZERS))
+	+@$(SLOW_TESTS) OPTIMIZE='-O1 -g1 $(SANITIZERS) --coverage' ARGS="--filter '*threads*'"
 
 mutants: $(BUILD)/pairbound $(BUILD)/tests ## try faulty copies of the core; ARGS='--set known' is the short set
 	@COMPILE='$(COMPILE)' LINK='$(LINK)' LIBS='$(LIBS)' \

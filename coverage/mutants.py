@@ -43,7 +43,7 @@ class Laboratory:
         objects = os.environ[f"{program.upper()}_OBJECTS"].split()
         objects = [str(changed) if name.endswith(original) else name for name in objects]
         commands = [
-            [*setting["COMPILE"], "-w", "-c", str(source), "-o", str(changed)],
+            [*setting["COMPILE"], "-w", "-g0", "-c", str(source), "-o", str(changed)],
             [*setting["LINK"], "-s", *objects, "-lcriterion", *setting["LIBS"],
              "-o", str(folder / program)],
         ]
@@ -97,7 +97,7 @@ def check_without_fault(options: argparse.Namespace, tests: str) -> None:
     """Kills mean nothing unless a copy with no change survives."""
     path = Path("core/solver/sgd.c")
     unchanged = Mutant("no change", path, path.read_text(), tests)
-    fate = Laboratory(options.claims).try_mutant(unchanged, options.set in (None, "mechanical"))
+    fate = Laboratory(options.claims).try_mutant(unchanged, "mechanical" in options.set)
     if fate.killer != "survived":
         raise SystemExit(f"The code fails without a fault: {fate.killer}, {fate.how}")
 
@@ -136,7 +136,8 @@ def try_set(title: str, mutants: list[Mutant], options: argparse.Namespace) -> b
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--set", choices=["known", "mechanical", "caps"], help="only this set")
+    titles = ["known", "mechanical", "caps"]
+    parser.add_argument("--set", nargs="+", choices=titles, default=titles, help="only these sets")
     parser.add_argument("--cap", type=int, default=256, help="the size at which the caps bite")
     parser.add_argument("--one-in", type=int, default=1, metavar="N",
                         help="try a fixed sample of the generated sets, chosen by name")
@@ -148,7 +149,7 @@ def main() -> int:
             "caps": cap_mutants(options.cap)}
     check_without_fault(options, "")
     results = [try_set(title, list(made), options) for title, made in sets.items()
-               if options.set in (None, title)]
+               if title in options.set]
     return 0 if all(results) else 1
 
 

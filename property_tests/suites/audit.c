@@ -286,6 +286,7 @@ Test(audit, c_in_single_precision_passes)
 
 Test(audit, scikit_learn_passes)
 {
+    skip_in_slow_build();
     expect_status(
         shell("pairbound audit --effort quick --timeout 60 -- " PYTHON " " ADAPTERS "/scikit.py"),
         0);

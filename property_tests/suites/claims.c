@@ -1,4 +1,4 @@
-/* One test a claim. $PAIRBOUND_EFFORT=quick shortens them, for builds that run slowly. */
+/* One test a claim. */
 #include <stdlib.h>
 
 #include "property_tests/cases/generate.h"
@@ -59,7 +59,7 @@ static void check_that_controls_need_their_faults(const pb_claim *claim)
 
 static void try_claim(const pb_claim *claim)
 {
-    const char *chosen = getenv("PAIRBOUND_EFFORT"), *effort = chosen ? chosen : "standard";
+    const char *effort = test_effort();
     check_record(claim);
     check_that_controls_need_their_faults(claim);
     expect_status(shell("pairbound verify %s --effort %s --threads 1", claim->id, effort), 0);

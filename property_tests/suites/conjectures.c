@@ -19,8 +19,11 @@ static void for_each_file(const char *folder, void (*try_one)(const char *path))
 {
     const char *names = shell("cd \"$TOP/fixtures/conjectures\" && ls %s/*.json", folder).out;
     cr_assert(*names);
-    for (char path[200]; sscanf(names, "%199s", path) == 1; names = strchr(names, '\n') + 1)
+    for (char path[200]; sscanf(names, "%199s", path) == 1; names = strchr(names, '\n') + 1) {
         try_one(path);
+        if (in_slow_build())
+            break;
+    }
 }
 
 static void refute(const char *path)
@@ -51,7 +54,7 @@ Test(conjectures, fresh_false_bounds_are_refuted)
         "fresh/false/c1-sqrt-n-beta.json",      "fresh/false/c2-subgaussian.json",
         "fresh/false/d1a-sqrt-t-noise.json",    "fresh/false/f3-n-three-halves.json",
         "fresh/false/h7.step-linear-in-n.json", "fresh/false/thm6.hp-no-drift.json"};
-    for (size_t k = 0; k < PB_LENGTH(paths); k++)
+    for (size_t k = 0; k < (in_slow_build() ? 1 : PB_LENGTH(paths)); k++)
         refute(paths[k]);
 }
 

@@ -83,6 +83,7 @@ Test(decisions, the_limit_on_a_mean_pays_for_each_of_its_bets)
 
 Test(decisions, each_rule_keeps_its_level_and_catches_an_excess)
 {
+    skip_in_slow_build();
     for (size_t k = 0; pb_scenario_at(k); k++) {
         const size_t alarms = pb_count_alarms(&(pb_drill){k, 0, 0.05, 100});
         cr_expect(pb_scenario_at(k)->approximate ||

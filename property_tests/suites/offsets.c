@@ -121,7 +121,8 @@ Test(offsets, no_claim_raises_an_alarm_at_any_scale)
     for (size_t k = 0; k < PB_LENGTH(scales); k++) {
         expect_status(
             shell("pairbound verify lei.K --scale %s --data " INPUTS "stamp4.svm", scales[k]), 0);
-        expect_status(shell("pairbound verify --effort quick --scale %s --data 1.7e12", scales[k]),
+        expect_status(shell("pairbound verify '%s' --effort quick --scale %s --data 1.7e12",
+                            in_slow_build() ? "lei.thm3*" : "*", scales[k]),
                       0);
     }
 }

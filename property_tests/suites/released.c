@@ -29,6 +29,7 @@ Test(released, every_witness_replays_as_violated)
 
 Test(released, the_baseline_is_owed_its_verdicts_and_controls)
 {
+    skip_in_slow_build();
     const ran r = shell("pairbound verify " CLAIMS " --baseline " RELEASED "/baseline.json");
     expect_status(r, 0);
     expect_text(r.err, "version 0.1.0, which counted tightness differently");
@@ -182,6 +183,7 @@ Test(released, a_changed_limit_or_record_does_not_compile)
 
 Test(released, the_plain_adapter_passes)
 {
+    skip_in_slow_build();
     expect_status(shell("pairbound audit -- " PYTHON " " RELEASED "/adapters/plain.py"), 0);
 }
 
@@ -195,6 +197,7 @@ Test(released, the_adapter_in_c_passes)
 
 Test(released, the_adapter_for_scikit_learn_passes)
 {
+    skip_in_slow_build();
     expect_status(
         shell("pairbound audit --timeout 60 -- " PYTHON " " RELEASED "/adapters/scikit.py"), 0);
 }

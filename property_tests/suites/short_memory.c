@@ -27,7 +27,8 @@ Test(short_memory, train_prints_all_the_weights_or_fails)
 Test(short_memory, a_thread_that_cannot_start_is_no_violation)
 {
     skip_if_sanitized();
-    expect_status(shell("ulimit -v 500000; OMP_STACKSIZE=1G pairbound verify lei.b1 --threads 2"),
+    expect_status(shell("unset OMP_THREAD_LIMIT; ulimit -v 500000; OMP_STACKSIZE=1G pairbound "
+                        "verify lei.b1 --threads 2"),
                   3);
 }
 

@@ -31,6 +31,23 @@ void end_test(void)
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+const char *test_effort(void)
+{
+    const char *chosen = getenv("PAIRBOUND_EFFORT");
+    return chosen ? chosen : "standard";
+}
+
+bool in_slow_build(void)
+{
+    return strcmp(test_effort(), "quick") == 0;
+}
+
+void skip_in_slow_build(void)
+{
+    if (in_slow_build())
+        cr_skip_test("it is long, and shorter tests run the same code");
+}
+
 static json_t *keep(json_t *value)
 {
     if (value)

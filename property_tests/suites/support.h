@@ -21,6 +21,12 @@
 void start_test(void);
 void end_test(void);
 
+/* $PAIRBOUND_EFFORT is `quick` in the builds that run slowly. They are there to watch the code run,
+ * so a long test that sends many inputs down the same paths may send fewer, or be skipped. */
+const char *test_effort(void);
+bool in_slow_build(void);
+void skip_in_slow_build(void);
+
 /* All of it lasts until the test ends. `json` is NULL unless the output is a JSON document. */
 typedef struct {
     int status;

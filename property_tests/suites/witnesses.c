@@ -21,6 +21,7 @@ Test(witnesses, every_stored_one_replays_as_violated)
 
 Test(witnesses, a_cold_search_finds_the_edge)
 {
+    skip_in_slow_build();
     expect_close(number_at(shell("pairbound search lei.e1 --cold --effort quick --json").json,
                            "claims.0.tightness"),
                  1, 0.01);
