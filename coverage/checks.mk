@@ -47,6 +47,7 @@ lint: lint-c lint-scripts ## check format, warnings (gcc and clang), clang-tidy 
 # ---- the tests, in other builds ----
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+THREADED_TESTS := @(commands/a_result_depends_on_the_seed*|*/*threads*)
 SLOW_TESTS = PAIRBOUND_EFFORT=quick ASAN_OPTIONS=abort_on_error=1 $(MAKE) test BUILD=$(BUILD)/$@
 
 # Counters that threads can share take three times as long, so lines are counted on one thread.
@@ -64,7 +65,7 @@ sanitize: packages ## run the tests under AddressSanitizer and UndefinedBehavior
 
 sanitize-coverage: packages ## both in one run, whose branches include those of the sanitizers
 	$(call count_lines,-O1 -g1 $(SANITIZERS))
-	+@$(SLOW_TESTS) OPTIMIZE='-O1 -g1 $(SANITIZERS) --coverage' ARGS="--filter '*threads*'"
+	+@$(SLOW_TESTS) OPTIMIZE='-O1 -g1 $(SANITIZERS) --coverage' ARGS="--filter '$(THREADED_TESTS)'"
 
 mutants: $(BUILD)/pairbound $(BUILD)/tests ## try faulty copies of the core; ARGS='--set known' is the short set
 	@COMPILE='$(COMPILE)' LINK='$(LINK)' LIBS='$(LIBS)' \

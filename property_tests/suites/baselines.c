@@ -8,8 +8,9 @@ SUITE(baselines);
 
 static ran against_changed_baseline(const char *change)
 {
-    return shell("pairbound verify lei.thm3 --effort quick --json | sed '%s' >before && pairbound "
-                 "verify 'lei.thm3' 'lei.b*' --effort quick --baseline before",
+    return shell("[ -e whole ] || pairbound verify lei.thm3 --effort quick --json >whole\n"
+                 "sed '%s' whole >before && pairbound verify 'lei.thm3' 'lei.b*' --effort quick "
+                 "--baseline before",
                  change);
 }
 
