@@ -107,11 +107,11 @@ Test(audit, faults_in_the_draws_of_a_black_box)
         {DRAW, "i, j = draw_pair(rng, max(len(x) - 1, 2))", "row n-1 is never drawn"},
         {DRAW, "i, j = sorted(draw_pair(rng, len(x)))", "never drawn"},
         {DRAW,
-         "i = rng.choices(range(len(x)), [1 / y.count(c) for c in y])[0]; j = (i + "
-         "rng.randrange(1, len(x))) % len(x)",
+         "p = r.get('p') or r.setdefault('p', [1 / y.count(c) for c in y]); "
+         "i = rng.choices(range(len(x)), p)[0]; j = (i + rng.randrange(1, len(x))) % len(x)",
          "drawn too"},
         {DRAW,
-         "i, j = rng.choice([(a, b) for a, p in enumerate(y) for b, q in enumerate(y) if p > q])",
+         "i, j = next(p for p in iter(lambda: draw_pair(rng, len(x)), 0) if y[p[0]] > y[p[1]])",
          "must still use up a step"},
         {DRAW, "i, j = [(k + sum(v[0] > 0 for v in x)) % len(x) for k in draw_pair(rng, len(x))]",
          "depend on the data's values"},
