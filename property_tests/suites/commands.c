@@ -59,7 +59,7 @@ Test(commands, bash_completes_commands_flags_and_claims)
                         "try() { COMP_WORDS=(pairbound \"$@\"); COMP_CWORD=$#; _pairbound "
                         "pairbound; echo \"${COMPREPLY[*]}\"; }\n"
                         "try ver; try search --co; try explain lei.thm6.e; try experiment st");
-    cr_expect_str_eq(r.out, "verify\n--cold\nlei.thm6.exp\nstability\n");
+    cr_expect_str_eq(r.out, "verify\n--cold\nlei.thm6.exp lei.thm6.exp.sharp\nstability\n");
 }
 
 Test(commands, list_has_every_claim_of_the_reference)
