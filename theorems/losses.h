@@ -2,6 +2,7 @@
 #ifndef PB_LOSSES_H
 #define PB_LOSSES_H
 
+#include "core/model/pointwise.h"
 #include "theorems/field.h"
 
 enum {
@@ -22,10 +23,7 @@ extern const pb_surrogate *pb_added_loss[PB_MAX_ADDED_LOSSES];
 #define PB_WORST_CASE "worst-case"
 extern const pb_surrogate pb_worst_case_surrogate;
 
-/* f(w; z) = g(y <w, x>), as a task that reads only the first example of a pair. */
-extern const pb_task pb_pointwise_task;
-
-/* The loss field of a measure whose task is that one. */
+/* The loss field of a measure whose task is pb_pointwise_task. */
 const char *pb_pointwise_loss_at(size_t k);
 /* clang-format off */
 #define PB_POINTWISE_LOSS_FIELD \

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/model/pointwise.h"
 #include "core/numeric/vector.h"
 
 pb_tangent pb_tangent_at(const pb_surrogate *g, double u, double width)
@@ -26,11 +27,17 @@ double pb_pair_mass(const pb_objective *H, size_t i, size_t j)
     return pb_row_mass(H, i) * (pb_row_mass(H, j) - (i == j && !H->independent));
 }
 
-double pb_total_pair_mass(const pb_objective *H)
+static double total_row_mass(const pb_objective *H)
 {
     double total = 0;
     for (size_t i = 0; i < H->S.n; i++)
         total += pb_row_mass(H, i);
+    return total;
+}
+
+double pb_total_pair_mass(const pb_objective *H)
+{
+    const double total = total_row_mass(H);
     return total * (total - !H->independent);
 }
 
@@ -49,7 +56,7 @@ typedef struct {
     const pb_objective *H;
     const double *w;
     double width, *gradient;
-    bool difference, outer;
+    bool difference, outer, pointwise;
     double *own, *share; /* [S.n] */
     double *Wa, *sum_b;  /* [d] for the cross terms of one row: (W + W^T) a, and the weighted b */
 } pass;
@@ -96,7 +103,8 @@ static void close_cross_terms(const pass *p, size_t i)
         pb_axpy(p->gradient + a.coordinate * d, -a.value, p->sum_b, d);
 }
 
-/* Adds the pairs (z_i, z_j) for every j, by mass and without the ridge. */
+/* Adds the pairs (z_i, z_j) for every j, by mass and without the ridge. A pointwise loss is the
+ * same on them all, so one stands for them. */
 static void add_row(pb_minorant *sum, const pass *p, size_t i)
 {
     const pb_model *model = &p->H->model;
@@ -104,8 +112,8 @@ static void add_row(pb_minorant *sum, const pass *p, size_t i)
     pb_minorant row = {0};
     if (p->outer)
         open_cross_terms(p, i);
-    for (size_t j = 0; j < p->H->S.n; j++) {
-        const double mass = pb_pair_mass(p->H, i, j);
+    for (size_t j = 0; j < (p->pointwise ? 1 : p->H->S.n); j++) {
+        const double mass = p->pointwise ? pb_row_mass(p->H, i) : pb_pair_mass(p->H, i, j);
         const pb_pairing pairing = model->task->pairing(&z[i], &z[j]);
         if (!pairing.active || mass == 0)
             continue;
@@ -132,6 +140,7 @@ pb_minorant pb_objective_at(double *gradient, const pb_objective *H, const doubl
                     gradient,
                     phi == &pb_difference_map,
                     phi == &pb_outer_map,
+                    H->model.task == &pb_pointwise_task,
                     work,
                     work + n,
                     work + 2 * n,
@@ -147,7 +156,7 @@ pb_minorant pb_objective_at(double *gradient, const pb_objective *H, const doubl
     for (size_t i = 0; i < split_rows; i++)
         phi->add(gradient, d, p.share[i], &H->S.z[i], H->S.z);
 
-    const double total = pb_total_pair_mass(H);
+    const double total = p.pointwise ? total_row_mass(H) : pb_total_pair_mass(H);
     double value = sum.value / total + pb_ridge(&H->model, w);
     for (size_t k = 0; k < dimension; k++) {
         const double away = w[k] - (H->centre ? H->centre[k] : 0);

@@ -3,6 +3,7 @@
 #include <gsl/gsl_eigen.h>
 #include <math.h>
 
+#include "core/model/pointwise.h"
 #include "core/numeric/vector.h"
 #include "theorems/instances/faulty_at_scale.h"
 
@@ -19,6 +20,8 @@ double pb_pass_cost(const pb_objective *H)
 {
     const double n = (double)H->S.n, step = pb_step_cost_on(&H->model, &H->S);
     const pb_feature_map *phi = H->model.task->phi;
+    if (H->model.task == &pb_pointwise_task)
+        return 60 + 2 * n * step;
     const double pair = phi == &pb_difference_map ? 15
                         : phi == &pb_outer_map    ? 30 + (double)H->S.d
                                                   : step;
@@ -77,7 +80,9 @@ static allowance rounding_at(const pb_minimiser *minimiser, const double *w)
     const size_t dimension = pb_dimension(&H->model);
     const double R = pb_norm(w, dimension), kappa = minimiser->kappa, n = (double)H->S.n;
     const double away = R + (H->centre ? pb_norm(H->centre, dimension) : 0);
-    const double terms = H->model.task->phi == &pb_difference_map ? n : n * (n + 4);
+    const bool by_rows =
+        H->model.task->phi == &pb_difference_map || H->model.task == &pb_pointwise_task;
+    const double terms = by_rows ? n : n * (n + 4);
     return (allowance){
         (8 + n) * pb_loss_rounding(&H->model, kappa, R) +
             pb_rounding(H->lambda * away * away, (double)dimension),
