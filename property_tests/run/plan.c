@@ -45,7 +45,7 @@ static const struct {
 };
 
 #define OWN_CLAIM 8       /* times the work, for a user's */
-#define BUILT_IN_SET 0.04 /* times the least work of a file */
+#define BUILT_IN_SET 0.1  /* times the least work of a file */
 #define SINGLE_EXAMPLES 3 /* times the work, for a case on each row */
 
 /* ---- the agenda ---- */
@@ -308,9 +308,9 @@ static void try_all_rows(pb_attempt *attempt, const pb_question *q, const pb_pla
     pb_recipe recipe = {measure->fields, plan->task, plan->loss, table,
                         .work = attempt->budget.work};
     attempt->reach = (pb_reach){table, rows_wanted(q, plan, table)};
-    const pb_whole_terms terms = {attempt->reach.wanted,
-                                  work_on_all_rows(q->claim, plan, &attempt->reach),
-                                  tasks.word[(turn + 1) % count]};
+    const pb_whole_terms terms = {
+        attempt->reach.wanted, work_on_all_rows(q->claim, plan, &attempt->reach),
+        plan->mode == PB_VERIFY && !is_users_text(q->claim), tasks.word[(turn + 1) % count]};
     snprintf(attempt->name, sizeof attempt->name, "%s", table->name);
     if (takes_single_examples(q->claim)) {
         pb_try_each_row(attempt, q, recipe, terms);

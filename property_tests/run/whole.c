@@ -12,6 +12,7 @@
 /* Times the work of a case at full size: */
 #define SAMPLING 0.0625 /* what buys more than the fewest runs */
 #define SMALLER 0.25    /* a case that has no hope of it */
+#define SPARING 0.04    /* the same, on sparing terms */
 #define IN_ALL 1.25     /* after which no case is begun */
 
 enum {
@@ -154,6 +155,11 @@ typedef enum {
     ALARMING
 } result;
 
+static bool is_spared(const trial *t, size_t size)
+{
+    return t->terms.sparing && size < t->terms.rows && size < TELLING_SIZE / 2;
+}
+
 /* It starts from the keys that did for the size before. */
 static result try_size(trial *t, size_t size)
 {
@@ -162,7 +168,7 @@ static result try_size(trial *t, size_t size)
     const size_t draws = t->draw == 0 ? 3 * DRAWS : DRAWS;
     size_t refused = 0, undecided = 0;
     for (size_t tried = 0; tried < draws && undecided < UNDECIDED_DRAWS; tried++, t->draw++) {
-        if (s->spent > IN_ALL * t->terms.work ||
+        if (s->spent > (is_spared(t, size) ? SMALLER : IN_ALL) * t->terms.work ||
             s->spent - before > s->budget.limit * (undecided ? 1 : SMALLER))
             return undecided ? UNDECIDED : TOO_LARGE;
         draw_case(t, size);
@@ -197,6 +203,18 @@ static double foreseen(rung earlier, rung last, size_t halvings, double power)
                : last.work + fmax(last.work - earlier.work, 0) / share * (times - 1);
 }
 
+/* At full size, at best. A risk of a few rows sums their pairs, and one of many sorts them; and
+ * half of a small case's work may be fixed. */
+static double hoped(const trial *t, rung earlier, rung last, double power)
+{
+    size_t halvings = last.halvings;
+    while (halvings > 0 && t->terms.rows >> halvings < TELLING_SIZE / 4)
+        halvings--;
+    return t->terms.rows >> last.halvings >= TELLING_SIZE
+               ? foreseen(earlier, last, 0, power)
+               : foreseen(earlier, last, halvings, power) * exp2((double)halvings) / 2;
+}
+
 /* It is last.halvings if no larger case would fit. */
 static size_t next_halvings(const trial *t, rung earlier, rung last)
 {
@@ -204,8 +222,8 @@ static size_t next_halvings(const trial *t, rung earlier, rung last)
     const double power =
         known ? log2(last.work / earlier.work) / (double)(earlier.halvings - last.halvings) : 1;
     const bool leaps = known && power <= LINEAR && t->terms.rows >> last.halvings >= TELLING_SIZE;
-    const double allowed =
-        t->terms.work * (leaps || foreseen(earlier, last, 0, power) <= t->terms.work ? 1 : SMALLER);
+    const bool hopeful = leaps || hoped(t, earlier, last, power) <= t->terms.work;
+    const double allowed = t->terms.work * (hopeful ? 1 : t->terms.sparing ? SPARING : SMALLER);
     size_t halvings = leaps || last.halvings < 2 ? 0 : last.halvings - 2;
     while (halvings < last.halvings && foreseen(earlier, last, halvings, power) > allowed)
         halvings++;
@@ -223,8 +241,10 @@ static result climb(trial *t)
     for (bool first = true; halvings < last.halvings; first = false) {
         t->prober.budget.work =
             halvings == 0 ? fmin(SAMPLING * t->terms.work, PB_MOST_RECORDED_WORK) : 0;
-        t->prober.budget.limit =
-            t->terms.work * (first && halvings > 0 && !t->all_rows ? SMALLER : 1);
+        t->prober.budget.limit = t->terms.work * ((first && halvings > 0 && !t->all_rows) ||
+                                                          is_spared(t, t->terms.rows >> halvings)
+                                                      ? SMALLER
+                                                      : 1);
         const result came = try_size(t, t->terms.rows >> halvings);
         if (came == ALARMING || (halvings == 0 && came != TOO_LARGE) ||
             (came == INAPPLICABLE && last.work > 0))
@@ -251,7 +271,8 @@ void pb_try_whole(pb_attempt *attempt, const pb_question *q, pb_recipe recipe, p
     trial t = {attempt, recipe, terms, {q, free_scales(q->claim->measure), budget}};
     const result came = climb(&t);
     attempt->reach.too_large = came == TOO_LARGE;
-    if ((came == TOO_LARGE || came == INAPPLICABLE) && has_steps_to_lose(q->claim->measure)) {
+    if ((came == TOO_LARGE || came == INAPPLICABLE) && !terms.sparing &&
+        has_steps_to_lose(q->claim->measure)) {
         t.all_rows = true;
         t.draw = 0;
         climb(&t);

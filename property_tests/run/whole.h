@@ -8,6 +8,7 @@
 typedef struct {
     size_t rows;            /* that are wanted */
     double work;            /* of one case */
+    bool sparing;           /* a claim that cannot reach full size is to cost little */
     const char *other_task; /* to turn to, if cases of the recipe's are not decided */
 } pb_whole_terms;
 
@@ -16,7 +17,7 @@ double pb_cost_of_a_pass(const pb_table *table, size_t rows);
 
 /* For a measure that can borrow: a case with a step for each row, which is drawn again until it is
  * decided. If that does not fit, it tries fewer rows with a step for each, and then all the rows
- * with fewer steps. The attempt keeps the last. */
+ * with fewer steps, unless the terms are sparing. The attempt keeps the last. */
 void pb_try_whole(pb_attempt *attempt, const pb_question *q, pb_recipe recipe,
                   pb_whole_terms terms);
 
