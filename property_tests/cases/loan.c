@@ -105,6 +105,7 @@ void pb_lend_rows(pb_case *c, const pb_field *fields, const pb_table *table, con
     chosen.first[1] = pb_table_pick(table, false, &source);
     chosen.other = pb_table_pick(table, false, &source);
     const char *sample = NULL;
+    size_t examples = 0; /* the classes take turns, as an active pair has them */
     for (const pb_field *field = fields; field->name && !c->failed; field++) {
         if (!pb_is_points(field))
             continue;
@@ -116,7 +117,7 @@ void pb_lend_rows(pb_case *c, const pb_field *fields, const pb_table *table, con
         if (!points)
             return;
         if (field->type == PB_POINT)
-            *points->value = (double)pb_table_pick(table, (field - fields) % 2 == 0, &source);
+            *points->value = (double)pb_table_pick(table, examples++ % 2 == 0, &source);
         else if (field->type == PB_NEIGHBOUR)
             replace_row(points, pb_case_find(c, field[-1].name), &chosen);
         else if (field->type == PB_POPULATION || !sample)

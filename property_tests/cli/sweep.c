@@ -59,6 +59,9 @@ static void find_claim(request *r)
     r->conjecture = pb_flag_conjecture(r->args);
     if (names_a_case_file(operand)) {
         pb_load_case_file(&r->file, r->args, operand);
+        if (r->file.worst)
+            pb_refuse("%s has a loss that `prove` made for its one size. Use prove --vary",
+                      operand);
         r->claim = r->file.claim;
         r->conjecture.bound = r->conjecture.bound ? r->conjecture.bound : r->file.conjecture.bound;
         r->conjecture.line = r->conjecture.line ? r->conjecture.line : r->file.conjecture.line;

@@ -114,6 +114,10 @@ static void write_findings(FILE *file, const json_t *document)
               ? "; those marked ~ rest on a normal approximation."
               : ".",
           file);
+    if (is_so_somewhere(document, "worst_path"))
+        fputs(" The line is judged on every path, so a sampled point is the worst run that was "
+              "seen, and has no sampling error.",
+              file);
     if (is_so_somewhere(document, "kappa_is_a_bound"))
         fputs(" The constants rest on an upper bound for kappa.", file);
 }
@@ -310,7 +314,7 @@ void pb_write_sweep_latex(FILE *file, const json_t *document)
     fputs("% A table to \\input. It also compiles alone.\n"
           "\\expandafter\\ifx\\csname @nodocument\\endcsname\\relax \\def\\pairboundend{}\\else\n"
           "  \\documentclass{article}\\def\\pairboundend{\\end{document}}\\begin{document}\\fi\n"
-          "\\begin{table}[htbp]\n\\centering\\small\n",
+          "\\begin{table}[htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n",
           file);
     pb_write_latex_table(file, rows_of(document));
     fputs("\\caption[]{", file);

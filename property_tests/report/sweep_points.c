@@ -44,6 +44,8 @@ json_t *pb_point_to_json(const pb_swept *swept, const pb_assignments *point, con
     pb_json_put(object, "runs", pb_json_count(outcome->runs));
     pb_json_put(object, "resolved", json_boolean(swept->resolved));
     pb_json_put(object, "normal_limit", json_boolean(swept->lhs.normal || swept->rhs.normal));
+    pb_json_put(object, "worst_path",
+                json_boolean(measured && outcome->sampled && !outcome->line->statistical));
     pb_json_put(object, "kappa_is_a_bound", json_boolean(outcome->noted[PB_KAPPA_IS_A_BOUND]));
     pb_json_put(object, "reason", reason_of(swept));
     if (outcome->verdict == PB_VIOLATED && pb_case_size(&swept->witness.c) <= MOST_NUMBERS)

@@ -53,15 +53,15 @@ bool pb_probe(pb_prober *s, const pb_pattern *p)
     return applies;
 }
 
-void pb_pursue(pb_prober *s)
+void pb_pursue(pb_prober *prober)
 {
-    pb_budget budget = s->budget;
+    pb_budget budget = prober->budget;
     budget.level *= PB_LOOKS;
     budget.limit = 0;
-    if (pb_is_suspect(&s->outcome) && s->outcome.verdict < PB_ERROR) {
-        pb_decide(&s->outcome, s->q, &s->c, &budget, false);
-        s->budget.look = budget.look;
-        s->spent += s->outcome.work;
+    if (pb_is_suspect(&prober->outcome) && prober->outcome.verdict < PB_ERROR) {
+        pb_decide(&prober->outcome, prober->q, &prober->c, &budget, false);
+        prober->budget.look = budget.look;
+        prober->spent += prober->outcome.work;
     }
 }
 

@@ -37,21 +37,29 @@ static double spread_of(const pb_line_outcome *line)
     return spread;
 }
 
-/* Even a steady pilot takes a share of the work, since its runs may all have missed something. */
+static double work_of_a_pilot(pb_attempt *a, const pb_sweep *sweep, size_t runs)
+{
+    pb_budget budget = a->budget;
+    budget.sampled = true;
+    budget.trials = runs;
+    budget.key = pb_subkey(budget.key, "pilot", runs);
+    pb_evaluate(&a->outcome, sweep->q, &a->c, &budget);
+    return a->outcome.work;
+}
+
+/* Even a steady pilot takes a share of the work, since its runs may all have missed something.
+ * Reading a large sample may cost far more than a short run on it, and is done once. */
 static size_t choose_runs(pb_attempt *a, const pb_sweep *sweep)
 {
     const pb_outcome *pilot = &a->outcome;
-    pb_budget budget = a->budget;
-    budget.sampled = true;
-    budget.trials = FEWEST_RUNS / 4;
+    const double fixed = work_of_a_pilot(a, sweep, 2);
+    double runs = FEWEST_RUNS / 4.0, work;
     do {
-        budget.trials *= 4;
-        budget.key = pb_subkey(budget.key, "pilot", 0);
-        pb_evaluate(&a->outcome, sweep->q, &a->c, &budget);
-    } while (has_sides(pilot) && 16 * pilot->work <= sweep->work &&
-             16 * (double)budget.trials <= MOST_RUNS &&
-             (spread_of(pilot->line) > SEEN || 256 * pilot->work < sweep->work));
-    const double runs = (double)budget.trials, most = 0.75 * sweep->work / pilot->work * runs,
+        runs *= 4;
+        work = fmax(work_of_a_pilot(a, sweep, (size_t)runs) - fixed, runs) * runs / (runs - 2);
+    } while (has_sides(pilot) && 16 * work <= sweep->work && 16 * runs <= MOST_RUNS &&
+             (spread_of(pilot->line) > SEEN || 256 * work < sweep->work));
+    const double most = 0.75 * sweep->work / work * runs,
                  wanted = runs * fmax(pow(spread_of(pilot->line) / WANTED, 2), 4);
     return has_sides(pilot) ? (size_t)fmax(fmin(fmin(wanted, most), MOST_RUNS), FEWEST_RUNS)
                             : FEWEST_RUNS;

@@ -48,6 +48,21 @@ Test(sweep, a_rare_hit_gets_the_runs_that_show_it)
     expect_close(number_at(r.json, "slope.rhs"), -1, 1e-9);
 }
 
+/* One step in 2000 draws the row in which the samples differ. */
+Test(sweep, a_short_run_on_a_large_sample_gets_the_runs_that_it_needs)
+{
+    const ran r =
+        shell("pairbound sweep lei.thm6.exp --vary n=4000 --set t=1 --seconds 0.3 --json");
+    cr_expect(json_is_true(at(r.json, "points.0.resolved")));
+}
+
+Test(sweep, a_line_on_every_path_says_that_it_shows_the_worst)
+{
+    expect_text(shell("pairbound sweep lei.thm6.path --vary t=100 --seconds 0.01").out,
+                "every path");
+    cr_expect(json_is_true(at(read_json("pairbound-out/result.json"), "points.0.worst_path")));
+}
+
 Test(sweep, it_says_when_the_budget_cannot_show_a_hit)
 {
     write_rare_claim();

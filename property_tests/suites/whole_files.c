@@ -47,6 +47,15 @@ Test(whole_files, so_is_a_users_claim_with_a_step_for_each_row)
     cr_expect(number_at(r.json, "claims.0.whole_files.0.sizes.T") == 270);
 }
 
+/* All n^2 pairs of 3000 rows would not fit this budget once. */
+Test(whole_files, a_pointwise_minimiser_costs_its_rows)
+{
+    write_rows("rows", 3000, 5);
+    const ran r =
+        shell("pairbound verify classic.erm --data rows --effort quick --rows all --json");
+    expect_full_size(at(r.json, "claims.0"), 3000);
+}
+
 Test(whole_files, rows_limits_a_case)
 {
     const ran r = shell("pairbound verify lei.thm6.exp lei.b1 --data " HEART

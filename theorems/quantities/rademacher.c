@@ -70,7 +70,7 @@ static void put_average(pb_lab *lab, const char *name, signed_sum s, double larg
     s.rounding = pb_rounding(largest_score(H, kappa), operations);
     s.sum = pb_vector(lab, H->dimension);
     const double high = largest + s.rounding, low = H->shape->body == &pb_simplex ? -high : 0;
-    const double cost = m * add_cost(s.scores, s.head ? s.head : s.P->atoms.z) + pb_support_cost(H);
+    const double cost = m * add_cost(s.scores, s.P ? s.P->atoms.z : s.head) + pb_support_cost(H);
     pb_estimate(lab, &(pb_trial){supremum, &s, cost, {pb_mean_of(name, low, high)}});
 }
 
