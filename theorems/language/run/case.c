@@ -110,17 +110,19 @@ static size_t size_of_sample(const pb_machine *m, pb_register r)
 pb_sample pb_sample_in(pb_machine *m, const pb_instruction *at, pb_register r)
 {
     const pb_list *S = &m->list[r];
-    bool ready = m->rows[r].length > 0;
-    for (size_t k = 0; ready && m->program->key[k] != r; k++)
-        ready = k + 1 < PB_MAX_FIELDS;
+    bool is_key = true;
+    for (size_t k = 0; is_key && m->program->key[k] != r; k++)
+        is_key = k + 1 < PB_MAX_FIELDS;
     const size_t n = size_of_sample(m, r);
-    if (!ready) {
+    if (!is_key || m->rows[r].length == 0) {
+        const double before = m->work;
         const bool counted = pb_is_counted(m, r);
         pb_work(m, at, 1.5 * (double)n);
         pb_point *z = pb_plain_room(m, at, &m->rows[r], n, sizeof *z);
         for (size_t i = 0; i < S->length; i++)
             for (size_t copies = counted ? point_at(m, S, i) : 1; copies > 0; copies--)
                 *z++ = m->examples->points.z[counted ? i : point_at(m, S, i)];
+        m->work_once += is_key && n >= MANY_POINTS ? m->work - before : 0;
     }
     return (pb_sample){m->rows[r].item, n, m->examples->model.d};
 }

@@ -65,6 +65,7 @@ pb_ending pb_run_body(pb_machine *m, pb_source *source)
     m->trace.length = m->trace_of_setup;
     m->source = source;
     m->drawn = m->pairs.n = 0;
+    m->work_once = 0;
     return run(m, &m->program->body, false);
 }
 

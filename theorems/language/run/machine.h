@@ -72,6 +72,7 @@ struct pb_machine {
     pb_list *list, *rows; /* of each register; and where it is a sample, room for its points */
     pb_list trace, scratch[6];
     size_t trace_of_setup;
+    double work_once;       /* the part of `work` that a later run does not repeat */
     uint64_t drawn;         /* the furthest that the draws of this path have been */
     bool without_far_tails; /* a walk has left out those of a binomial count */
     pb_drawn_pairs pairs;

@@ -229,7 +229,7 @@ static pb_trace run_pilot(experiment *e, pb_trial *trial)
     e->engine->admit(e->lab, true);
     m->most_work *= 4;
     e->too_deep = pb_mark(&source) > PB_WALK_DEPTH;
-    *trial = (pb_trial){run_path, e, .cost = 30 + m->work};
+    *trial = (pb_trial){run_path, e, .cost = 30 + m->work - m->work_once};
     pb_range *inferred = pb_allocate(e->lab, e->text->program.registers, sizeof *inferred);
     e->outputs = e->read_in_balls = 0;
     if (e->text->claim.kind == PB_POINTWISE)
