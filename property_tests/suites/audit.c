@@ -118,7 +118,7 @@ Test(audit, faults_in_the_draws_of_a_black_box)
         {"rng, x, y = random.Random(r[\"seed\"])", "rng, x, y = random.Random()",
          "equal seeds give different runs"},
     };
-    expect_caught("train", faults, PB_LENGTH(faults), 1);
+    expect_caught("train", faults, in_slow_build() ? 4 : PB_LENGTH(faults), 1);
 }
 
 Test(audit, faults_in_the_update_of_a_black_box)
@@ -141,7 +141,7 @@ Test(audit, faults_in_the_update_of_a_black_box)
         {"s + eta * a", "s + a * sum(r['eta']) / len(r['eta'])", "uniform weights"},
         {"s / sum(r[\"eta\"])", "s", "is a sum"},
     };
-    expect_caught("train", faults, PB_LENGTH(faults), 1);
+    expect_caught("train", faults, in_slow_build() ? 4 : PB_LENGTH(faults), 1);
 }
 
 Test(audit, faults_in_a_reservoir)

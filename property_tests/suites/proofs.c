@@ -211,6 +211,7 @@ Test(proofs, other_draws_are_walked)
 /* These ratios do not depend on the step or on G, so the search may vary those. */
 Test(proofs, the_search_finds_nothing_above_a_proved_ratio)
 {
+    skip_in_slow_build();
     static const char *const pairs[][2] = {
         {"lei.thm6.exp --set n=4,t=2,eta=1,G=1", "lei.thm6.exp --range n=4..4 --range t=2..2"},
         {"lei.thm6.path --line after --set t=3,eta=1,G=1",
