@@ -4,7 +4,7 @@
 
 ROOT = $(DESTDIR)$(PREFIX)
 HEADERS = $(filter-out theorems/pairbound.h,$(filter core/%.h theorems/%.h,$(shell $(CC) -I. -MM theorems/pairbound.h)))
-DOCUMENTS = LICENSE README.md fixtures/CREDITS.md fixtures/released/README.md \
+DOCUMENTS = LICENSE README.md fixtures/CREDITS.md fixtures/released/README.md property_tests/audit/variants.claim \
     $(shell find docs property_tests/audit/adapters coverage/survivors -type f ! -name '*.pyc')
 INSTALLED := bin/pairbound lib/libpairbound.a lib/libpairbound.so lib/libpairbound.so.0 \
     lib/pkgconfig/pairbound.pc share/man/man1/pairbound.1 share/bash-completion/completions/pairbound \
