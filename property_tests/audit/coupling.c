@@ -57,7 +57,8 @@ static void compare_and_free(pb_audit *a, const pb_reference *reference, pb_quer
     pb_free_query(q);
 }
 
-/* The draws are blamed only if each run alone is right. */
+/* The draws are blamed only if each run alone is right, and its law shows that of the pairs. The
+ * law of a run on binary labels does not tell (i_t, i_{t-1}) from (i_{t-1}, i_t). */
 static void check_twins(pb_audit *a, const pb_reference *reference, const pb_query *q,
                         const char *labels)
 {
@@ -69,7 +70,16 @@ static void check_twins(pb_audit *a, const pb_reference *reference, const pb_que
     json_t *check = pb_step_aside(a);
     compare_and_free(a, reference, pb_copy_query(q));
     compare_and_free(a, reference, twin_of(q, labels));
-    if (pb_step_back(a, check))
+    const bool right_alone = pb_step_back(a, check),
+               chained = reference->variant.sampling == PB_PREVIOUS_ROW;
+    if (right_alone && (chained || a->asked.file))
+        pb_reword(a,
+                  "each run alone has the right law, but with one seed, the runs on two samples "
+                  "with other "
+                  "%s are not those of one sequence of the declared pairs%s %s",
+                  labels ? "labels" : "values", chained ? ", which have the new row first" : "",
+                  pb_where(q).message);
+    else if (right_alone)
         pb_reword(a,
                   "the draws depend on the data's %s: with one seed, two samples of one size get "
                   "different pairs, which uncouples twin runs %s",

@@ -46,13 +46,13 @@ static void compare_on(pb_audit *a, const pb_reference *reference, pb_query *q)
     pb_free_runner(runner);
 }
 
-/* Returns the query that the subject fails, if any. On all problems only the support is tried. */
+/* Returns the query that the subject fails, if any. With no problem, all are tried. */
 static pb_query *run_checks(pb_audit *a, const pb_reference *reference, const pb_model *problem)
 {
     const pb_effort effort = a->asked.effort;
     pb_series_result progress = {0};
     a->asked.effort = PB_QUICK;
-    for (size_t k = 0; pb_series_at(k) && (problem || k == 0); k++)
+    for (size_t k = 0; pb_series_at(k); k++)
         pb_go_through(a, pb_series_at(k),
                       &(pb_posing){reference, problem, reference->variant.batch}, &progress);
     a->asked.effort = effort;
@@ -155,8 +155,8 @@ static bool search(inquiry *i, size_t changes)
 /* A change that helped on the way may not be needed in the end. */
 static void undo_needless_changes(inquiry *i)
 {
-    static const char *const keys[] = {"labels",   "margin", "batch", "ridge",
-                                       "momentum", "radius", "steps", "sampling"};
+    static const char *const keys[] = {"labels", "margin", "batch",      "ridge",   "momentum",
+                                       "radius", "steps",  "last_batch", "sampling"};
     json_t *declared = pb_variant_json(&i->a->declared);
     pb_variant v = i->best;
     pb_error error;
@@ -204,16 +204,20 @@ static bool find_explanation(inquiry *i)
 
 static void write_change(FILE *text, const char *key, const json_t *value, size_t *changes)
 {
+    static const char *const plain[][2] = {
+        {"margin", "margin 1"},
+        {"batch", "batch 1"},
+        {"sampling", "sampling uniform"},
+        {"steps", "the request's own steps"},
+        {"last_batch", "batches that run on into the next epoch"}};
+    size_t k = 0;
+    while (k < PB_LENGTH(plain) && strcmp(plain[k][0], key) != 0)
+        k++;
     fputs((*changes)++ ? " and " : "this is SGD with ", text);
-    if (!value)
-        fprintf(text, "%s",
-                strcmp(key, "margin") == 0     ? "margin 1"
-                : strcmp(key, "batch") == 0    ? "batch 1"
-                : strcmp(key, "sampling") == 0 ? "sampling uniform"
-                : strcmp(key, "steps") == 0    ? "the request's own steps"
-                : strcmp(key, "momentum") == 0 ? "no momentum"
-                : strcmp(key, "ridge") == 0    ? "no ridge"
-                                               : "no radius");
+    if (!value && k < PB_LENGTH(plain))
+        fputs(plain[k][1], text);
+    else if (!value)
+        fprintf(text, "no %s", key);
     else if (json_is_string(value))
         fprintf(text, "%s %s", key, json_string_value(value));
     else
@@ -283,7 +287,8 @@ static void write_explanation(FILE *text, inquiry *i)
 
 void pb_diagnose(pb_audit *a, pb_query *failed)
 {
-    inquiry i = {a, failed, pb_replayed_problem(a, failed->request), a->work + MOST_WORK};
+    inquiry i = {a, failed, pb_replayed_problem(a, failed->request),
+                 a->work + MOST_WORK / (a->asked.effort == PB_QUICK ? 3 : 1)};
     const char *finding = pb_json_get_text(a->check, "message");
     if (find_explanation(&i)) {
         pb_text words;

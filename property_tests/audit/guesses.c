@@ -201,7 +201,10 @@ static void guess_keys(guessing *g, const pb_variant *near)
     v.binary = true;
     if (pb_has_graded_labels(g->q))
         offer(g, &v);
-    for (v = *near, v.sampling = 0; v.sampling < PB_SAMPLINGS; v.sampling++)
+    v = *near, v.short_last = !v.short_last;
+    if (v.sampling == PB_EPOCHS && v.batch > 1)
+        offer(g, &v);
+    for (v = *near, v.short_last = false, v.sampling = 0; v.sampling < PB_SAMPLINGS; v.sampling++)
         offer(g, &v);
     v = *near, v.momentum = 0, offer(g, &v);
     v = *near, v.ridge = 0, offer(g, &v);
@@ -284,9 +287,6 @@ static const struct {
     {EPOCHS,
      {"the pairs are shuffled once, and not afresh for each epoch",
       .batches = "in_batches(one_order(S, batch*len(eta)), batch)"}},
-    {BATCHED_EPOCHS,
-     {"the last batch of an epoch is short, where it should run on into the next",
-      .batches = "within_epochs(S, len(eta), batch, dropped=0)"}},
     {BATCHED_EPOCHS,
      {"the last pairs of an epoch are dropped when they do not fill a batch",
       .batches = "within_epochs(S, len(eta), batch, dropped=1)"}},

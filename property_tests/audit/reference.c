@@ -50,6 +50,8 @@ static pb_status compile_variant(pb_compiled_call *call, const pb_variant *varia
     snprintf(declared, sizeof declared, "in_batches(%s(S, batch*len(eta)), batch)",
              variant->sampling == PB_WITH_DIAGONAL ? "with_diagonal"
                                                    : pb_sampling_names[variant->sampling]);
+    if (variant->short_last)
+        snprintf(declared, sizeof declared, "within_epochs(S, len(eta), batch, dropped=0)");
     snprintf(expression, sizeof expression, "%s(S, %s, %s, ridge, momentum, radius, averaged%s%s)",
              slip.argument ? "mistaken" : "descend", online ? "eta[1:]" : "eta",
              online         ? "against_buffer(S, size, policy)"

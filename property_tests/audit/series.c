@@ -191,6 +191,8 @@ static bool try_design(pb_audit *a, const pb_series *series, const pb_design *de
     if (q && !(series->unless_walked && posed.runner->walk.count > 0)) {
         q->runs =
             runs_for(a, design->runs ? design->runs : series->runs, share, cost_of(posed.runner));
+        if (posed.runner->walk.count == 1 && posed.runner->cost > COST_OF_A_DESIGN / FEWEST_RUNS)
+            q->runs = 1; /* the reference draws nothing */
         q->whole_law = series->whole_law;
         pb_compare(a, posed.runner, q);
         progress->tried[problem]++;
@@ -208,8 +210,8 @@ static bool is_on_diagonal(const pb_audit *a, size_t problem, size_t design)
     size_t losses = 1;
     while (losses < a->problems && a->problem[losses].task == a->problem->task)
         losses++;
-    const size_t tasks = a->problems / losses;
-    return (problem / losses + problem % losses + design) % (tasks < losses ? tasks : losses) == 0;
+    const size_t tasks = a->problems / losses, side = tasks < losses ? tasks : losses;
+    return side <= 1 || (problem / losses + problem % losses + design) % side == 0;
 }
 
 void pb_go_through(pb_audit *a, const pb_series *series, const pb_posing *model,

@@ -52,7 +52,9 @@ typedef struct {
 static size_t steps_of_run(const coverage *v)
 {
     const double most = v->theorem->reads_iterates ? SHORT_RUN : LONG_RUN;
-    return (size_t)fmax(most * fmin(4 / v->a->declared.batch, 1), 4);
+    const double batch =
+        v->a->asked.file ? ROWS : v->a->declared.batch; /* a def may take all pairs */
+    return (size_t)fmax(most * fmin(4 / batch, 1), 4);
 }
 
 static void add_rows(pb_case *c, const pb_field *field, double scale)

@@ -109,6 +109,14 @@ static pb_status read_key(pb_variant *variant, const json_t *declared, const cha
         return read_steps(variant, json_object_get(declared, key), error);
     if (strcmp(key, "sampling") == 0)
         return read_sampling(variant, pb_json_get_text(declared, key), error);
+    if (strcmp(key, "last_batch") == 0) {
+        variant->short_last =
+            pb_json_is(declared, key, "short") && pb_json_is(declared, "sampling", "epochs");
+        return variant->short_last
+                   ? PB_OK
+                   : pb_fail(error, PB_BAD_INPUT,
+                             "\"last_batch\" must be \"short\", with the sampling \"epochs\"");
+    }
     if (strcmp(key, "labels") == 0) {
         variant->binary = pb_json_is(declared, key, "binary");
         return variant->binary ? PB_OK
@@ -116,7 +124,7 @@ static pb_status read_key(pb_variant *variant, const json_t *declared, const cha
     }
     pb_fail(error, PB_BAD_INPUT,
             "\"%.100s\" is unknown. For other algorithms there is --as. The keys:", key);
-    pb_error_list(error, "labels, steps, sampling");
+    pb_error_list(error, "labels, steps, sampling, last_batch");
     for (const struct number *n = numbers; n < numbers + PB_LENGTH(numbers); n++) {
         const double x = pb_json_get_number(declared, key);
         pb_error_list(error, n->key);
@@ -159,5 +167,6 @@ json_t *pb_variant_json(const pb_variant *variant)
     pb_json_put_if_given(declared, "steps", *variant->steps ? variant->steps : NULL);
     pb_json_put_if_given(declared, "sampling",
                          variant->sampling ? pb_sampling_names[variant->sampling] : NULL);
+    pb_json_put_if_given(declared, "last_batch", variant->short_last ? "short" : NULL);
     return declared;
 }

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     bool binary; /* labels */
     pb_sampling sampling;
+    bool short_last; /* batch of an epoch */
     double batch, margin, ridge, momentum, radius;
     char steps[256]; /* a formula; empty for the request's own steps */
 
@@ -56,6 +57,6 @@ typedef struct {
     double eta, t, T, n, c;
 } pb_step_terms;
 
-double pb_step_by(const pb_formula *formula, pb_step_terms terms);
+double pb_step_by(const pb_formula *formula, pb_step_terms x);
 
 #endif

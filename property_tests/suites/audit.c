@@ -138,7 +138,7 @@ Test(audit, faults_in_the_update_of_a_black_box)
          "step"},
         {"r[\"x\"], r[\"y\"]\n", "r['x'], [v > 0 for v in r['y']]\n", "ranking"},
         {"s + eta * a", "s", "never updated"},
-        {"s + eta * a", "s + a * sum(r['eta']) / len(r['eta'])", "uniform weights"},
+        {"s + eta * a", "s + a * sum(r['eta'][:9]) / len(r['eta'][:9])", "uniform weights"},
         {"s / sum(r[\"eta\"])", "s", "is a sum"},
     };
     expect_caught("train", faults, in_slow_build() ? 4 : PB_LENGTH(faults), 1);

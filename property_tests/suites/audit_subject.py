@@ -12,10 +12,11 @@ import sys
 import time
 
 REAL, DECLARED = {}, {}
+WORDS = "labels", "sampling", "steps", "last_batch"
 OWN = {"ops": "train", "tasks": "auc", "losses": "logistic", "single": "", "slip": ""}
 for argument in sys.argv[1:]:
     key, text = argument.split("=", 1)
-    value = text if key.lstrip("!?") in ("labels", "sampling", "steps", *OWN) else float(text)
+    value = text if key.lstrip("!?") in (*WORDS, *OWN) else float(text)
     books = {"!": [REAL], "?": [DECLARED]}.get(key[0], [REAL, DECLARED])
     for book in [OWN] if key in OWN else books:
         book[key.lstrip("!?")] = value
@@ -59,7 +60,7 @@ def epochs(rng, n):
         else:
             spare = len(order) % BATCH if len(order) > BATCH else 0
             yield from order[:len(order) - spare * (SLIP == "drop-last")]
-            yield from [None] * (BATCH - spare if spare and SLIP == "short-last" else 0)
+            yield from [None] * (-len(order) % BATCH if "last_batch" in REAL else 0)
         if SLIP != "one-order" and not (SLIP == "one-order-if-large" and n > 50):
             rng.shuffle(order)
 

@@ -63,17 +63,17 @@ Test(audit_variants, a_margin_and_falling_steps_keep_some_theorems)
 Test(audit_variants, each_sampling_passes_as_itself)
 {
     expect_status(audit("--only pairs.* --only train.law", "ops=pairs,train sampling=epochs"), 0);
+    expect_status(audit("--only train.support", "sampling=epochs batch=4 last_batch=short"), 0);
     expect_status(audit("--only *.law", "ops=pairs,train sampling=previous"), 0);
     expect_status(audit("--only *.law", "ops=pairs,train sampling=with-diagonal"), 0);
 }
 
 Test(audit_variants, a_declaration_that_cannot_be_read_is_status_2)
 {
-    static const char *const faults[][2] = {{"?momentun=0.9", "\"momentun\" is unknown"},
-                                            {"?batch=2.5", "a whole number"},
-                                            {"?sampling=random", "must be one of: uniform"},
-                                            {"?labels=graded", "must be \"binary\""},
-                                            {"?steps=lr/t", "lr"}};
+    static const char *const faults[][2] = {
+        {"?momentun=0.9", "\"momentun\" is unknown"},    {"?batch=2.5", "a whole number"},
+        {"?sampling=random", "must be one of: uniform"}, {"?last_batch=short", "with the sampling"},
+        {"?labels=graded", "must be \"binary\""},        {"?steps=lr/t", "lr"}};
     for (size_t k = 0; k < PB_LENGTH(faults); k++)
         expect_refusal(audit("", faults[k][0]), faults[k][1]);
 }
@@ -111,6 +111,12 @@ Test(audit_variants, a_slip_in_a_declared_feature_is_named)
 {
     expect_check(audit("--fail-fast", "momentum=0.9 slip=dampening"), "train.support", "violated",
                  "a dampening of 0.1;");
+}
+
+Test(audit_variants, a_sampler_that_sees_no_labels_is_not_said_to_draw_by_them)
+{
+    expect_check(audit("--only train.coupling", "sampling=previous slip=swapped"), "train.coupling",
+                 "violated", "the new row first");
 }
 
 Test(audit_variants, a_slip_at_ordinary_sizes_is_caught_and_replays)
