@@ -72,6 +72,9 @@ static const char *reason_of(const pb_proof *proof, const pb_worst_witness *witn
         return NULL;
     if (*proof->failure.message)
         return proof->failure.message;
+    if (proof->upper < 1.0001)
+        return "the bound is attained or nearly so, and has no exact certificate; try --bound "
+               "'1.0001*rhs'";
     return isnan(witness->ratio)
                ? "the model allows more than the bound, but no loss could be built from its worst "
                  "case"
@@ -82,7 +85,14 @@ static json_t *result_of(pb_proof *proof, const json_t *numbers)
 {
     const pb_worst_witness witness = proof->applicable ? pb_find_witness(proof, pb_find_claim)
                                                        : (pb_worst_witness){.ratio = NAN};
-    const bool proved = proof->holds && !witness.violated;
+    const bool proved = proof->holds;
+    pb_error error;
+    if ((proved && witness.violated) || witness.ratio > proof->upper * (1 + 1e-6) + 1e-9)
+        pb_quit(pb_fail(&error, PB_FAILED,
+                        "%s: a real run has the ratio %.9g, above the model's %.9g. That is a "
+                        "fault in pairbound",
+                        proof->claim->id, witness.ratio, proof->upper),
+                &error);
     json_t *result =
         json_pack("{so so so ss so so so so? so}", "claim", pb_json_text(proof->claim->id), "line",
                   pb_json_text(proof->conjecture.line), "set", json_deep_copy(numbers), "verdict",

@@ -239,6 +239,14 @@ const pb_form *pb_inner(pb_pool *pool, const pb_form *u, const pb_form *v)
     return pb_finish_form(product);
 }
 
+int pb_sign_of_term(const pb_form *a, size_t i, size_t j)
+{
+    const pb_term *t = a ? bsearch(&(pb_term){(uint32_t)i, .j = (uint32_t)j}, a->term, a->count,
+                                   sizeof *t, by_place)
+                         : NULL;
+    return t ? fmpq_sgn(&t->c) : 0;
+}
+
 bool pb_same_form(const pb_form *a, const pb_form *b)
 {
     bool same = count_of(a) == count_of(b);

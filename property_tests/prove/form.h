@@ -87,6 +87,7 @@ const pb_form *pb_less(pb_pool *pool, const pb_form *a, const pb_form *b);
 const pb_form *pb_multiple(pb_pool *pool, const pb_form *c, const pb_form *a);
 const pb_form *pb_over(pb_pool *pool, const pb_form *a, const pb_form *c);
 const pb_form *pb_inner(pb_pool *pool, const pb_form *u, const pb_form *v);
+int pb_sign_of_term(const pb_form *a, size_t i, size_t j);
 bool pb_same_form(const pb_form *a, const pb_form *b);
 
 /* With each i and j replaced by its entry in the table of vectors, or of scalars. Entry 0 is 0. */

@@ -90,10 +90,12 @@ static size_t add_query(pb_gram_model *model, pb_loss_query query)
     return PB_PUSH(model->A.pool, model->query, model->queries, query);
 }
 
-size_t pb_query_at(pb_gram_model *model, size_t loss, const pb_form *point)
+size_t pb_query_at(pb_gram_model *model, size_t loss, const pb_form *point, bool for_gradient)
 {
+    const bool own = for_gradient && !pb_is_exact(model->parameters.L);
     for (size_t k = model->queries; k-- > 0;)
-        if (model->query[k].loss == loss && pb_same_form(model->query[k].point, point))
+        if (model->query[k].loss == loss && !(own && model->query[k].minimiser) &&
+            pb_same_form(model->query[k].point, point))
             return k;
     const pb_basis_vector origin = pb_origin_of(model, point);
     const size_t vector = pb_new_vector(
@@ -118,7 +120,7 @@ const pb_form *pb_minimiser_of(pb_gram_model *model, const pb_part_of_risk *part
     for (size_t k = 0; k < parts; k++) {
         const size_t q =
             k + 1 < parts
-                ? pb_query_at(model, part[k].loss, w)
+                ? pb_query_at(model, part[k].loss, w, false)
                 : add_query(model,
                             (pb_loss_query){part[k].loss, w,
                                             .gradient = pb_over(pool, rest, part[k].weight)});

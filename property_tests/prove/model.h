@@ -50,7 +50,7 @@ typedef struct {
 } pb_basis_vector;
 
 typedef struct {
-    uint64_t history; /* the choices up to its own */
+    const size_t *history; /* the choices up to its own */
     size_t depth;
     bool of_pair, hit;
     size_t side_of_hit, row[2];
@@ -137,8 +137,9 @@ size_t pb_depth_of_loss(const pb_gram_model *model, size_t loss);
  */
 bool pb_mean_of_loss(pb_gram_model *model, size_t loss, size_t *mean, size_t *from);
 
-/* A point that comes again has the same gradient, or twin runs would part before any hit. */
-size_t pb_query_at(pb_gram_model *model, size_t loss, const pb_form *point);
+/* A point that comes again has the same gradient, or twin runs would part before any hit. But at a
+ * kink, the subgradient that makes a point a minimiser need not be the one that `grad` gives. */
+size_t pb_query_at(pb_gram_model *model, size_t loss, const pb_form *point, bool for_gradient);
 
 typedef struct {
     size_t loss;

@@ -216,7 +216,8 @@ static void ask_one_step_away(posing *s, const pb_goal *goal)
     const pb_loss_query q = *query_of(s, 0);
     pb_make_relevant(&s->live, s->model,
                      pb_query_at(s->model, q.loss,
-                                 pb_less(s->pool, q.point, pb_over(s->pool, q.gradient, L->form))));
+                                 pb_less(s->pool, q.point, pb_over(s->pool, q.gradient, L->form)),
+                                 false));
     list_points(s, goal);
 }
 

@@ -1,6 +1,7 @@
 /* Draws in the Gram reading. A draw of rows is merged into a miss and a hit of the replaced row,
  * and its rows are then known only by the draw. All else is walked, with exact probabilities. */
 #include <math.h>
+#include <string.h>
 
 #include "property_tests/prove/reader.h"
 
@@ -51,13 +52,18 @@ static size_t merged_draw(pb_gram_reader *r, pb_merged_draw draw)
 {
     pb_gram_model *model = r->model;
     draw.depth = (size_t)r->machine.source->position;
-    for (size_t k = 0; k < draw.depth; k++)
-        draw.history = draw.history * r->walk.branch[k].arity + r->walk.branch[k].choice;
-    size_t k = model->draws - 1;
-    while (k > 0 && (model->draw[k].depth != draw.depth || model->draw[k].history != draw.history))
+    size_t history[PB_WALK_DEPTH], k = model->draws - 1;
+    const size_t bytes = draw.depth * sizeof *history;
+    for (size_t at = 0; at < draw.depth; at++)
+        history[at] = r->walk.branch[at].choice;
+    while (k > 0 && (model->draw[k].depth != draw.depth ||
+                     memcmp(model->draw[k].history, history, bytes) != 0))
         k--;
-    return r->branch[draw.depth - 1].draw =
-               k > 0 ? k : PB_PUSH(r->A->pool, model->draw, model->draws, draw);
+    if (k == 0) {
+        draw.history = memcpy(pb_take(r->A->pool, 1, bytes), history, bytes);
+        k = PB_PUSH(r->A->pool, model->draw, model->draws, draw);
+    }
+    return r->branch[draw.depth - 1].draw = k;
 }
 
 static bool can_hit(const pb_gram_reader *r)
@@ -233,8 +239,11 @@ static void draw_permutation(pb_gram_reader *r, pb_list *order, size_t n)
 /* Each example is a merged draw of its own, so that coupled samples share theirs row by row. */
 static const pb_symbolic *draw_example(pb_gram_reader *r, const pb_instruction *at)
 {
-    const size_t id = pb_read_register(r, at->in[0])->example.id;
+    const pb_symbolic *population = pb_read_register(r, at->in[0]);
+    const size_t id = population->example.id;
     choose(r, PB_DO_ATOM, NULL, 1);
+    if (population->kind != PB_AN_EXAMPLE)
+        return pb_why_no_number(r->A, population);
     return pb_symbolic_of(
         r->A,
         (pb_symbolic){PB_AN_EXAMPLE, .example = {id, .draw = merged_draw(r, (pb_merged_draw){0})}});

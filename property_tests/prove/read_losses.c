@@ -94,7 +94,8 @@ static answer ask(pb_gram_reader *r, objective F, const pb_symbolic *w, bool for
     if (F.unknown || w->kind != PB_WHOLE_VECTOR)
         return F.unknown ? (answer){F.unknown, F.unknown} : (answer){w, w};
     for (const pb_part_of_risk *part = F.part; part < F.part + F.parts; part++) {
-        const size_t before = model->queries, k = pb_query_at(model, part->loss, w->form);
+        const size_t before = model->queries,
+                     k = pb_query_at(model, part->loss, w->form, for_gradient);
         model->query[k].for_gradient = model->query[k].for_gradient || for_gradient;
         value = pb_add_multiple(r->A->pool, value, part->weight, model->query[k].value);
         gradient = pb_add_multiple(r->A->pool, gradient, part->weight, model->query[k].gradient);
@@ -113,7 +114,7 @@ static void minimise(pb_gram_reader *r, const pb_instruction *at)
     const pb_symbolic *lambda = pb_require_known(r, pb_read_register(r, at->in[1])),
                       *centre = pb_read_vector(r, at->in[2]);
     if (!r->model->parameters.convex)
-        pb_end(&r->machine, NULL, PB_OUTSIDE, "%s", r->model->unmet = "argmin needs a convex loss");
+        F.unknown = pb_unknown(A, "argmin needs a convex loss: assume that, or add --set convex=1");
     if (!pb_is_exact(lambda) || !lambda->nonnegative)
         F.unknown = pb_unknown(A, "argmin needs a lambda that is a fraction");
     const pb_symbolic *w = F.unknown ? F.unknown
@@ -121,7 +122,7 @@ static void minimise(pb_gram_reader *r, const pb_instruction *at)
                                ? centre
                                : pb_as_whole_vector(r, pb_minimiser_of(r->model, F.part, F.parts,
                                                                        lambda->form, centre->form));
-    pb_symbolic least = *ask(r, F, w, true).value;
+    pb_symbolic least = *ask(r, F, w, false).value;
     const pb_form *gap = least.kind == PB_LINEAR ? pb_less(A->pool, w->form, centre->form) : NULL;
     if (gap)
         least.form = pb_add_multiple(A->pool, least.form,

@@ -51,14 +51,14 @@ static void add_link(pb_relevant *live, pb_gram_model *model, const size_t loss[
 {
     if (live->queries > PB_MOST_POINTS || pb_origin_of(model, point).depth >= link.from)
         return;
-    link.drawn = pb_query_at(model, loss[0], point);
-    link.mean = pb_query_at(model, loss[1], point);
+    link.drawn = pb_query_at(model, loss[0], point, link.of_gradients);
+    link.mean = pb_query_at(model, loss[1], point, link.of_gradients);
     pb_make_relevant(live, model, link.drawn);
     pb_make_relevant(live, model, link.mean);
     live->family[loss[0]] = live->family[loss[1]] = 1 + loss[1];
     for (pb_link *known = live->link; known < live->link + live->links; known++)
         if (known->drawn == link.drawn) {
-            known->of_gradients = link.of_gradients;
+            *known = link;
             return;
         }
     PB_PUSH(model->A.pool, live->link, live->links, link);

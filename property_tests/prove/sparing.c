@@ -62,8 +62,8 @@ bool pb_fit_scalars(double *scalar, const pb_face *face, const pb_estimate_of_fa
 }
 
 /* Returns how many. */
-static size_t let_in_the_broken(bool *left_out, const pb_face *face, const pb_estimate_of_face *e,
-                                double margin)
+static size_t let_in_the_broken(bool *left_out, const bool *zero, const pb_face *face,
+                                const pb_estimate_of_face *e, double margin)
 {
     const pb_gram_problem *p = face->p;
     double *scalar = pb_take(face->pool, p->scalars + 1, sizeof *scalar);
@@ -74,7 +74,8 @@ static size_t let_in_the_broken(bool *left_out, const pb_face *face, const pb_es
         PB_EACH_TERM (t, p->constraint[k].form)
             level +=
                 rate_of(face, k, t) * (t->i ? e->X[t->i * (p->vectors + 1) + t->j] : scalar[t->j]);
-        if (left_out[k] && !(fitted && level >= (margin > 0 ? margin / 2 : -BROKEN))) {
+        if (left_out[k] && !(zero && zero[k]) &&
+            !(fitted && level >= (margin > 0 ? margin / 2 : -BROKEN))) {
             left_out[k] = false;
             count++;
         }
@@ -88,13 +89,15 @@ bool pb_solve_sparingly(pb_estimate_of_face *e, pb_face *face, double margin)
     const bool *zero = face->zero;
     bool *left_out = pb_take(face->pool, p->constraints + 1, sizeof *left_out);
     size_t count = 0;
-    for (size_t k = 0; k < p->constraints && !zero; k++)
-        count += left_out[k] = p->constraint[k].far;
+    for (size_t k = 0; k < p->constraints; k++) {
+        left_out[k] = p->constraint[k].far || (zero && zero[k]);
+        count += p->constraint[k].far && !(zero && zero[k]);
+    }
     face->zero = left_out;
     for (size_t round = 0;
          round < MOST_ROUNDS && count > FEW && pb_open_face(face) && pb_solve_face(e, face, margin);
          round++) {
-        const size_t broken = let_in_the_broken(left_out, face, e, margin);
+        const size_t broken = let_in_the_broken(left_out, zero, face, e, margin);
         if (broken == 0)
             return true;
         count -= broken;

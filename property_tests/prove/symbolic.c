@@ -228,7 +228,10 @@ static const pb_symbolic *with_infinity(pb_algebra *A, pb_operation operation, c
                  z = pb_apply(operation, x, y);
     if ((operation == PB_MIN || operation == PB_MAX) && z == 0)
         return pb_is_known(a) ? b : a;
-    return operation == PB_MULTIPLY || operation == PB_POWER || (operation == PB_DIVIDE && z != 0)
+    const bool whatever_the_other =
+        operation == PB_ADD || operation == PB_SUBTRACT || operation == PB_MIN ||
+        operation == PB_MAX || pb_is_comparison(operation) || (operation == PB_DIVIDE && z == 0);
+    return !whatever_the_other
                ? pb_unknown(A, "a factor is infinite, as G and L are unless they are set")
                : pb_as_written(A, z);
 }

@@ -11,6 +11,14 @@
 
 #define NEAR 1e-5 /* the solver's error in a bound, at the most */
 
+/* What counts as 0, and as a fraction. Each two of them are tried, with and without sliding. */
+static const double tinies[] = {1e-6, 1e-4, 1e-2}, tolerances[] = {1e-3, 1e-5, 1e-7};
+
+enum {
+    WAYS = 18,
+    FEW = 400 /* constraints, up to which a face is narrowed */
+};
+
 typedef struct {
     pb_face face;
     pb_estimate_of_face estimate;
@@ -128,25 +136,56 @@ static const pb_form *const *round_kernel(const search *s, double *V, size_t ran
     return kernel;
 }
 
-static bool attain(search *s, const pb_form *wanted)
+/* Adds the kernel of the estimate to the face's own. `way` counts the ways to guess it. */
+static pb_face with_guessed_kernel(const search *s, pb_face face, size_t way)
 {
-    static const double tinies[] = {1e-6, 1e-4, 1e-2}, tolerances[] = {1e-3, 1e-5, 1e-7};
-    const size_t n = s->face.p->vectors + 1;
+    const size_t n = face.p->vectors + 1;
+    double *V = pb_take(face.pool, n * n, sizeof *V);
+    const size_t rank = find_kernel(V, s, tinies[way / 6]);
+    const pb_form *const *guessed = round_kernel(s, V, rank, tolerances[way % 3], way % 6 >= 3);
+    const pb_form **kernel = pb_take(face.pool, face.kernels + rank, sizeof(pb_form *));
+    for (size_t k = 0; k < face.kernels + rank; k++)
+        kernel[k] = k < rank ? guessed[k] : face.kernel[k - rank];
+    face.kernel = kernel;
+    face.kernels += rank;
+    return face;
+}
+
+static void attain(search *s, const pb_form *wanted)
+{
     pb_face start = s->face;
     start.fixed = true;
     start.bound = wanted;
-    for (size_t k = 0; k < 2 * PB_LENGTH(tinies) * PB_LENGTH(tolerances); k++) {
-        const double tiny = tinies[k / 6], tolerance = tolerances[k % 3];
-        pb_face face = trimmed(start, &s->estimate, tiny);
-        if (k % 6 < 3 && pb_open_face(&face) &&
-            offer(s, pb_round_on_face(&face, s->estimate.y, tolerance)))
-            return true;
-        double *V = pb_take(face.pool, n * n, sizeof *V);
-        face.kernels = find_kernel(V, s, tiny);
-        face.kernel = round_kernel(s, V, face.kernels, tolerance, k % 6 >= 3);
+    for (size_t way = 0; way < WAYS; way++) {
+        pb_face face = trimmed(start, &s->estimate, tinies[way / 6]);
+        if (way % 6 < 3 && pb_open_face(&face) &&
+            offer(s, pb_round_on_face(&face, s->estimate.y, tolerances[way % 3])))
+            return;
+        face = with_guessed_kernel(s, face, way);
         if (pb_open_face(&face) && (offer(s, pb_round_on_face(&face, s->estimate.y, 1e-9)) ||
                                     solve_and_round(s, face, NULL)))
+            return;
+    }
+}
+
+/* Vectors may be free to grow together and change nothing, as a gradient and the normal that undoes
+ * it are. Then no bound has an inside. At a loose bound they are the whole kernel, and so can be
+ * found. */
+static bool narrow_the_face(search *s, const pb_form *loose)
+{
+    pb_face start = s->face;
+    start.fixed = true;
+    start.bound = loose;
+    if (!pb_open_face(&start) || !pb_solve_face(&s->estimate, &start, 0))
+        return false;
+    for (size_t way = 0; way < WAYS; way++) {
+        pb_face face = with_guessed_kernel(s, trimmed(start, &s->estimate, tinies[way / 6]), way);
+        if (solve_and_round(s, face, NULL)) {
+            s->face.zero = face.zero;
+            s->face.kernel = face.kernel;
+            s->face.kernels = face.kernels;
             return true;
+        }
     }
     return false;
 }
@@ -175,22 +214,61 @@ static void try_face(search *s, const pb_form *wanted)
         attain(s, wanted);
 }
 
+/* The terms in one scalar must cancel, and those in |b_i|^2 must leave no less than 0. Where the
+ * weights can only push one way, they are 0, and a solver that is not told so has no inside to move
+ * in. */
+static bool force_zeros_at(bool *zero, const pb_gram_problem *p, size_t i, size_t j)
+{
+    size_t pushes[3] = {0}; /* down, not at all, up */
+    for (size_t k = 0; k < p->constraints; k++) {
+        const int sign = zero[k] ? 0 : pb_sign_of_term(p->constraint[k].form, i, j);
+        pushes[1 - sign]++;
+        pushes[1 + sign] += p->constraint[k].equality;
+    }
+    pushes[1 + pb_sign_of_term(p->rhs, i, j)]++;
+    pushes[1 - pb_sign_of_term(p->lhs, i, j)]++;
+    bool forced = false;
+    for (size_t k = 0; k < p->constraints && (pushes[2] == 0 || (i == 0 && pushes[0] == 0)); k++)
+        if (!zero[k] && pb_sign_of_term(p->constraint[k].form, i, j) != 0)
+            forced = zero[k] = true;
+    return forced;
+}
+
+static bool *forced_zeros(pb_pool *pool, const pb_gram_problem *p)
+{
+    bool *zero = pb_take(pool, p->constraints + 1, sizeof *zero);
+    for (bool more = true; more;) {
+        more = false;
+        for (size_t k = 0; k <= p->scalars + p->vectors; k++)
+            more = (k <= p->vectors ? force_zeros_at(zero, p, k, k)
+                                    : force_zeros_at(zero, p, 0, k - p->vectors)) ||
+                   more;
+    }
+    return zero;
+}
+
 /* Where the worst case is only approached, as twin runs fly off together, the solver stalls. The
  * inequalities across steps then count for nothing, so it is tried without them too. */
 bool pb_find_multipliers(pb_multipliers *y, pb_pool *pool, const pb_gram_problem *p,
                          const pb_form *wanted, bool only_wanted)
 {
     search s = {.face = {pool, p, pb_units_of(pool, p), .fixed = only_wanted || !p->rhs, wanted}};
-    bool *across = pb_take(pool, p->constraints + 1, sizeof *across), any = false;
+    bool *zero = forced_zeros(pool, p), any = false;
+    s.face.zero = zero;
     if (!offer(&s, (pb_multipliers){only_wanted ? wanted : NULL,
                                     pb_take(pool, p->constraints, sizeof(pb_form *))}))
         try_face(&s, wanted);
+    for (long loose = 2; loose <= 512 && !s.found && !s.face.fixed && p->constraints <= FEW;
+         loose *= 4)
+        if (narrow_the_face(&s, pb_multiple(pool, pb_fraction(pool, loose, 1), wanted)))
+            try_face(&s, wanted);
     double largest = 0;
+    s.face.zero = zero;
     for (size_t k = 0; k < p->constraints; k++)
-        any = (across[k] = p->constraint[k].across_steps) || any;
+        if (p->constraint[k].across_steps && !zero[k])
+            any = zero[k] = true;
     for (size_t i = 0; s.estimate.y && i <= p->vectors; i++)
         largest = fmax(largest, s.estimate.X[i * (p->vectors + 2)]);
-    s.face.zero = across;
     if (any && (!s.found || (largest > 1e3 && pb_order(s.best.bound, wanted) != 0)))
         try_face(&s, wanted);
     *y = s.best;

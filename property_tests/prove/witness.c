@@ -132,10 +132,12 @@ pb_worst_witness pb_find_witness(pb_proof *proof, pb_claim_finder *find)
 {
     search s = {proof, find, .best.ratio = NAN};
     const pb_hard_place *place = &proof->hardest;
-    if (!isnan(place->ratio) && place->on_path && place->path.depth > 0 &&
-        place->parameters.detail != PB_EVERY_ROW)
+    /* No loss is both strongly convex and Lipschitz on the whole space. */
+    if (isnan(place->ratio) || (place->parameters.sigma->form && pb_is_exact(place->parameters.G)))
+        return s.best;
+    if (place->on_path && place->path.depth > 0 && place->parameters.detail != PB_EVERY_ROW)
         try_rows(&s, PB_ROWS_IN_TURN);
-    if (!isnan(place->ratio) && !is_near_the_upper_bound(&s))
+    if (!is_near_the_upper_bound(&s))
         try_rows(&s, PB_ROWS_ALIKE);
     return s.best;
 }

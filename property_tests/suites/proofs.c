@@ -190,6 +190,59 @@ Test(proofs, what_cannot_be_modelled_is_named)
     expect_refusal(shell("pairbound prove"), "--check");
 }
 
+/* Each of these is false, in a way that a careless model would hide. */
+Test(proofs, the_model_assumes_nothing_that_the_text_does_not_say)
+{
+    static const char *const claims[][2] = {
+        {"given S2: neighbour(S), D: population\n"
+         "    gap = 0\n"
+         "    if pick(2) == 0:\n"
+         "        k, z = pick(4), draw(D)\n"
+         "    else:\n"
+         "        k, i = pick(1), pick(n)\n"
+         "        gap = norm(grad(w, S[i]) - grad(w, S2[i]))\n"
+         "    check gap <= G",
+         "n=3,G=1"},
+        {"unused = argmin(S, 1, w)\n    check 0 <= dot(risk_grad(w, S) - risk_grad(2*w, S), -w)",
+         "L=1"},
+        {"given D: population, D2: population\n"
+         "    first = risk(w, D) < risk(w, D2)\n"
+         "    z, z2 = coupled(draw(D if first else D2), draw(D2 if first else D))\n"
+         "    check f(w, z2) - f(w, z) <= 0.001",
+         "L=1"},
+        {"assume convex\n    check norm(risk_grad(argmin(S), S)) <= 0.01", "sigma=1"},
+        {"check risk(w, S) % G <= 0.01", "L=1"},
+    };
+    for (size_t k = 0; k < PB_LENGTH(claims); k++) {
+        char text[600];
+        snprintf(text, sizeof text,
+                 "claim my.false:\n    given loss: pointwise, w: weights, S: sample\n    %s\n",
+                 claims[k][0]);
+        write_file("false.claim", text);
+        const ran r = shell("pairbound prove false.claim --json --set %s", claims[k][1]);
+        cr_expect(*text_at(r.json, "proofs.0.verdict") &&
+                      !(number_at(r.json, "proofs.0.upper") <= 1),
+                  "%s%s", text, r.err);
+    }
+}
+
+Test(proofs, a_gradient_and_a_normal_may_cancel_and_a_minimum_is_replayed)
+{
+    write_file("true.claim",
+               "claim my.true:\n"
+               "    given loss: pointwise, S: sample, start: weights, u: weights\n"
+               "    assume convex and norm(u) <= 1 and norm(start) <= 1\n"
+               "    w = project(start - risk_grad(start, S)/L, 1)\n"
+               "    w = project(w - risk_grad(w, S)/L, 1)\n"
+               "    check projected: risk(w, S) - risk(u, S) <= L*norm(start - u)^2/4\n"
+               "    best = argmin(S)\n"
+               "    check least: risk(u, S) - best.value <= L*norm(u - best)^2\n");
+    const ran r = shell("pairbound prove true.claim --json --set L=1");
+    expect_status(r, 0);
+    expect_close(number_at(r.json, "proofs.0.upper"), 0.5, 1e-6);
+    expect_close(number_at(r.json, "proofs.1.upper"), 0.5, 1e-6);
+}
+
 Test(proofs, other_draws_are_walked)
 {
     write_file("draws.claim",

@@ -60,8 +60,8 @@ static void listed_argmin(pb_native_call *call, const pb_objective *H)
          w < ex->worst->minimiser + ex->worst->minimisers * d; w += d) {
         pb_copy(gap, w, d);
         pb_axpy(gap, -1, H->centre, H->centre ? d : 0);
-        const double least =
-            pb_risk_of(gradient, H, w, gap + d) + H->lambda / 2 * pb_dot(gap, gap, d);
+        const double least = pb_risk_of(NULL, H, w, gap + d) + H->lambda / 2 * pb_dot(gap, gap, d);
+        pb_risk_of(gradient, H, w, gap + d);
         pb_axpy(gradient, H->lambda, gap, d);
         if (pb_norm(gradient, d) <= 1e-12 * (steepest + H->model.sigma * pb_norm(w, d))) {
             give(call, w, d);
