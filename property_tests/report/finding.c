@@ -93,6 +93,19 @@ static json_t *controls_to_json(const pb_finding *f)
                      pb_json_count(f->controls.skipped), "each", each);
 }
 
+/* The first case that shows a line with `exists`. */
+static pb_record lower_bound_shown(const pb_finding *f)
+{
+    for (size_t j = 0; j < f->attempts; j++)
+        for (size_t k = 0; k < f->attempt[j]->outcome.lines; k++) {
+            const pb_line_outcome *line = &f->attempt[j]->outcome.line[k];
+            if (f->attempt[j]->origin != PB_FROM_CONTROL && f->question->line[k].exists &&
+                line->verdict == PB_HOLDS && !line->degenerate)
+                return (pb_record){f->attempt[j], k};
+        }
+    return (pb_record){0};
+}
+
 static void put_tightness(json_t *object, const pb_finding *f)
 {
     json_t *by_origin = json_object(), *by_line = json_object();
@@ -111,10 +124,11 @@ static void put_tightness(json_t *object, const pb_finding *f)
         f->attempt[0]->origin == PB_FROM_INSTANCE &&
         f->attempt[0]->outcome.verdict != PB_INAPPLICABLE)
         best = (pb_record){f->attempt[0], pb_leading_line(&f->attempt[0]->outcome)};
+    const bool example = !best.attempt && (best = lower_bound_shown(f)).attempt;
     pb_json_put(object, "vacuous",
                 json_boolean(best.attempt && best.attempt->outcome.line[best.line].vacuous));
     json_t *tightest = best.attempt ? attempt_to_json(f, best.attempt, best.line) : json_null();
-    if (best.attempt && f->plan->mode >= PB_SEARCH)
+    if (best.attempt && (example || f->plan->mode >= PB_SEARCH))
         pb_json_put(tightest, "file",
                     pb_witness_file(best.attempt, f->question->claim, &f->plan->conjecture));
     pb_json_put(object, "tightest", tightest);

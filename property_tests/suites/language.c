@@ -165,3 +165,17 @@ Test(language, a_program_in_c_plus_plus_loads_tries_and_reports_a_claim)
                   0);
     expect_status(shell("pairbound replay witness.json"), 1);
 }
+
+Test(language, a_lower_bound_shows_its_example)
+{
+    write_file("low.claim", "claim my.low:\n"
+                            "    given loss: pointwise, z: example, w: weights\n"
+                            "    exists f(w, z) >= 3\n"
+                            "    instance far: case(loss=squared-hinge, z=([1], 1), w=-1)\n");
+    const ran r = shell("pairbound verify low.claim --effort quick --json");
+    expect_status(r, 0);
+    const ran again =
+        shell("pairbound replay '%s' --json", text_at(r.json, "claims.0.tightest_case"));
+    cr_expect_str_eq(text_at(again.json, "verdict"), "holds");
+    cr_expect(number_at(again.json, "lhs") == 4);
+}

@@ -17,9 +17,12 @@ double pb_literal_number(pb_compiler *c, const pb_syntax *e)
 
 const char *pb_literal_word(pb_compiler *c, const pb_syntax *e)
 {
-    if (e->kind != PB_A_STRING && e->kind != PB_A_NAME)
+    if (e->kind == PB_A_STRING || e->kind == PB_A_NAME)
+        return e->name;
+    if (e->operation != PB_SUBTRACT || e->children != 2) /* as squared-hinge is read */
         pb_fault_in(c, e, "expected text in quotes");
-    return e->name;
+    return pb_keep_text(c->r, "%s-%s", pb_literal_word(c, e->child[0]),
+                        pb_literal_word(c, e->child[1]));
 }
 
 /* ---- the keys of an instance ---- */
