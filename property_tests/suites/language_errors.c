@@ -19,6 +19,15 @@ static pb_status read_text(const char *text, pb_error *error)
     return status;
 }
 
+static void expect_faults(const char *const faults[][2], size_t count)
+{
+    for (size_t k = 0; k < count; k++) {
+        pb_error error = {""};
+        cr_expect(read_text(faults[k][0], &error) == PB_BAD_INPUT, "%s", faults[k][0]);
+        expect_text(error.message, faults[k][1]);
+    }
+}
+
 Test(language_errors, a_fault_has_its_place_and_its_cause)
 {
     static const char *const faults[][2] = {
@@ -46,11 +55,42 @@ Test(language_errors, a_fault_has_its_place_and_its_cause)
         {"surrogate s(u):\n    has curvature <= 1e4\n    return max(0, 1 - u)\n",
          "near u = 0.9999"},
         {"surrogate s(u):\n    return 1 - u\n", "a loss is never negative"}};
-    for (size_t k = 0; k < PB_LENGTH(faults); k++) {
-        pb_error error = {""};
-        cr_expect(read_text(faults[k][0], &error) == PB_BAD_INPUT, "%s", faults[k][0]);
-        expect_text(error.message, faults[k][1]);
-    }
+    expect_faults(faults, PB_LENGTH(faults));
+}
+
+Test(language_errors, a_misused_key_line_or_value_has_its_cause)
+{
+    static const char *const faults[][2] = {
+        {HEAD "given k: 3\n", "expected a type"},
+        {HEAD "given k: cuont\n", "'cuont' is no type; did you mean 'count'?"},
+        {HEAD "given k: count(lots=2)\n", "no option 'lots'"},
+        {HEAD "given k: count(2)\n", "takes only options"},
+        {HEAD "given T: count\n", "given twice"},
+        {HEAD "given R: neighbour(w)\n", "write neighbour(S)"},
+        {HEAD "given k\n", "a colon and a type"},
+        {HEAD "assume a: T > 1\n    assume a: T > 2\n", "another hypothesis is named 'a'"},
+        {HEAD "check a: T <= 1\n    check a: T <= 2\n", "another line is named 'a'"},
+        {HEAD "check T + 1\n", "a line compares two numbers"},
+        {HEAD "exists T == 1\n", "takes A >= B or A <= B"},
+        {HEAD "check 0 <= pick(2) <= 1\n", "would draw its middle twice"},
+        {HEAD "check pick(2) == 1 with probability 0.5\n", "a tail is written with <= or >="},
+        {HEAD "chekc T <= 1\n", "no statement begins with 'chekc'"},
+        {HEAD "T <= 1\n", "this line does nothing"},
+        {HEAD "x = 1\n        y = 2\n", "no ':' opens"},
+        {HEAD "if T > 1:\n    x = 1\n", "an indented block"},
+        {HEAD "x = norm\n", "is a function, and needs"},
+        {HEAD "x = T[0]\n", "has no items"},
+        {HEAD "x = S[0].z\n", "the parts .x and .y, and no .z"},
+        {HEAD "x = \"a\"\n", "text in quotes is no value"},
+        {HEAD "a, b = T\n", "there are 2 names here"},
+        {HEAD "for x in T:\n        y = x\n", "expected a list, a sample or a vector"},
+        {HEAD "break\n", "outside any loop"},
+        {HEAD "norm(w)\n", "the value of this call is lost"},
+        {HEAD "x = norm(w, w, w, w)\n", "does not take 4 arguments"},
+        {HEAD "x = 1\n    x[0][0] = 1\n", "but this is a number"},
+        {HEAD "trivial 1\n", "follows a `check`"},
+    };
+    expect_faults(faults, PB_LENGTH(faults));
 }
 
 static const json_t *sides_of(const char *text)
