@@ -12,7 +12,7 @@
 #include "property_tests/audit/compare.h"
 #include "property_tests/audit/series.h"
 
-#define MOST_WORK 1.2e10 /* after which no guess is begun */
+#define MOST_WORK 1.2e10 /* after which no guess is begun; nor after twice that in the audit */
 
 enum {
     MOST_EVIDENCE = 40,
@@ -287,10 +287,15 @@ static void write_explanation(FILE *text, inquiry *i)
 
 void pb_diagnose(pb_audit *a, pb_query *failed)
 {
+    const double most =
+        MOST_WORK * (a->asked.effort == PB_QUICK ? 0.4 : (double)pb_at_effort(a, 1));
     inquiry i = {a, failed, pb_replayed_problem(a, failed->request),
-                 a->work + MOST_WORK / (a->asked.effort == PB_QUICK ? 3 : 1)};
+                 fmin(a->work + most, 2 * most)};
     const char *finding = pb_json_get_text(a->check, "message");
-    if (find_explanation(&i)) {
+    if (is_spent(&i)) {
+        pb_reword(a, "%s. It takes runs too long for other variants to be tried at this effort",
+                  finding);
+    } else if (find_explanation(&i)) {
         pb_text words;
         FILE *text = pb_text_stream(&words);
         undo_needless_changes(&i);
