@@ -300,7 +300,8 @@ static void run_fixed_path(experiment *e)
     pb_source source = pb_source_walking(&walk);
     if (e->outputs > 0)
         pb_give_up(e->lab, "a file that fixes its draws must name a line that is about every path");
-    run_path(e, &source, NULL);
+    pb_interval unused[PB_MAX_OUTPUTS];
+    run_path(e, &source, unused);
     if (walk.broken)
         pb_give_up(e->lab, "the file's path does not fit the draws of the claim");
 }
