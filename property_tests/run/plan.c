@@ -29,7 +29,7 @@ static const struct {
         long_search; /* in `verify`; there, of a user's text; in `search` */
 } efforts[] = {
     [PB_QUICK] = {16, 1, 4e5, 0, 2e8, 2e9},
-    [PB_STANDARD] = {64, 3, 1.5e6, 1.5e8, 2e9, 2.4e10},
+    [PB_STANDARD] = {64, 3, 1.5e6, 1.2e8, 2e9, 2.4e10},
     [PB_THOROUGH] = {512, 12, 5e6, 2e9, 2.4e10, 2.4e11},
 };
 
