@@ -118,6 +118,8 @@ typedef struct {
 void pb_read_model(pb_gram_model *model, pb_pool *pool, const pb_question *q,
                    const pb_parameters *parameters);
 
+/* ---- read_case.c ---- */
+
 /* The field of the sample that n is the size of, and whether it has a neighbour. */
 const pb_field *pb_sample_key(const pb_question *q);
 bool pb_has_neighbour(const pb_question *q);

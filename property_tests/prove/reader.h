@@ -8,6 +8,10 @@
 #include "property_tests/prove/model.h"
 #include "theorems/language/run/machine.h"
 
+enum {
+    PB_MOST_STEPS_READ = 1000
+};
+
 typedef struct {
     pb_machine machine; /* first, so that the two have one address */
     pb_gram_model *model;
@@ -49,6 +53,11 @@ const pb_symbolic *pb_combine_vectors(pb_gram_reader *r, const pb_symbolic *a,
 /* Ends the reading, because of an unknown. */
 _Noreturn void pb_cannot_read(pb_gram_reader *r, const pb_symbolic *unknown);
 const pb_symbolic *pb_require_known(pb_gram_reader *r, const pb_symbolic *x);
+
+/* ---- read_case.c ---- */
+
+void pb_read_key(pb_gram_reader *r, size_t k);
+const pb_symbolic *pb_read_property(pb_gram_reader *r, size_t which);
 const pb_symbolic *pb_size_of_sample(pb_gram_reader *r);
 
 /* ---- read_draws.c ---- */

@@ -8,9 +8,7 @@
 #define MOST_BYTES ((size_t)1 << 29)
 
 enum {
-    MOST_PATHS = 4096,
-    MOST_ROWS = 64, /* that are told apart */
-    MOST_STEPS = 1000
+    MOST_PATHS = 4096
 };
 
 /* ---- registers ---- */
@@ -142,128 +140,6 @@ static const pb_symbolic *inner_product(pb_gram_reader *r, const pb_instruction 
                                               square, .square_of = square ? u->form : NULL});
 }
 
-/* ---- the case ---- */
-
-const pb_field *pb_sample_key(const pb_question *q)
-{
-    const pb_field *field = q->claim->measure->fields;
-    while (field->name && field->type != PB_POINTS)
-        field++;
-    return field->name ? field : NULL;
-}
-
-bool pb_has_neighbour(const pb_question *q)
-{
-    const pb_field *sample = pb_sample_key(q);
-    return sample && sample[1].name && sample[1].type == PB_NEIGHBOUR;
-}
-
-static const pb_symbolic *not_set(pb_gram_reader *r, const char *name)
-{
-    return pb_symbolic_of(
-        r->A, (pb_symbolic){PB_UNKNOWN,
-                            .cause = pb_take_text(
-                                r->A->pool, "%s has no value: add --set %s=NUMBER", name, name)});
-}
-
-const pb_symbolic *pb_size_of_sample(pb_gram_reader *r)
-{
-    pb_symbolic n = r->model->parameters.n ? *pb_as_written(r->A, (double)r->model->parameters.n)
-                                           : *not_set(r, "n");
-    n.is_n = true;
-    return pb_symbolic_of(r->A, n);
-}
-
-static const pb_symbolic *example_with(pb_gram_reader *r, pb_symbolic_kind kind, size_t id)
-{
-    return pb_symbolic_of(r->A, (pb_symbolic){kind, .example = {.id = id}});
-}
-
-static void load_sample(pb_gram_reader *r, const pb_field *field, pb_list *S)
-{
-    const pb_parameters *p = &r->model->parameters;
-    const bool twin = field->type == PB_NEIGHBOUR,
-               differs = pb_has_neighbour(r->model->q) && p->replaced != SIZE_MAX;
-    if (field - twin != pb_sample_key(r->model->q))
-        pb_fill_with_whole(r, S, pb_unknown(r->A, "a proof takes one sample, and its neighbour"));
-    else if (p->detail != PB_EVERY_ROW)
-        pb_fill_with_whole(r, S,
-                           example_with(r, PB_WHOLE_SAMPLE,
-                                        !differs ? PB_ANY_OTHER_ROW
-                                        : twin   ? PB_THE_REPLACEMENT
-                                                 : PB_FIRST_ROW_ID));
-    else if (p->n == 0 || p->n > MOST_ROWS)
-        pb_cannot_read(
-            r,
-            pb_unknown(r->A,
-                       "the text tells its rows apart, so it needs --set n=NUMBER, of at most 64"));
-    else
-        for (size_t i = 0; i < p->n; i++)
-            pb_set_item(
-                r, S, i,
-                example_with(r, PB_AN_EXAMPLE,
-                             twin && i == p->replaced ? PB_THE_REPLACEMENT : PB_FIRST_ROW_ID + i));
-}
-
-static void load_steps(pb_gram_reader *r, const pb_symbolic *eta, pb_list *steps)
-{
-    const pb_field *fields = r->model->q->claim->measure->fields,
-                   *t = pb_field_named(fields, pb_field_named(fields, "t") ? "t" : "T");
-    const pb_symbolic *count = t ? r->model->parameters.key[t - fields] : NULL;
-    if (!count || pb_middle_of(count) > MOST_STEPS)
-        pb_cannot_read(r, count ? pb_unknown(r->A, "the run is past the limit of 1000 steps")
-                                : not_set(r, t ? t->name : "t"));
-    for (size_t k = 0; (double)k < pb_middle_of(count); k++)
-        pb_set_item(r, steps, k, eta);
-}
-
-static void load_key(pb_gram_reader *r, size_t k)
-{
-    const pb_field *field = &r->model->q->claim->measure->fields[k];
-    const pb_register at = r->machine.program->key[k];
-    const pb_symbolic *set = r->model->parameters.key[k], *value = set ? set
-                                                                   : field->optional
-                                                                       ? pb_linear(r->A, NULL)
-                                                                       : not_set(r, field->name);
-    pb_list *list = &r->machine.list[at];
-    if (field->type == PB_WEIGHTS) {
-        r->model->key_vector[k] = pb_new_vector(r->model, (pb_basis_vector){.name = field->name});
-        pb_fill_with_whole(r, list,
-                           pb_as_whole_vector(r, pb_unit(r->A->pool, r->model->key_vector[k], 0)));
-    } else if (field->type == PB_POINTS || field->type == PB_NEIGHBOUR) {
-        load_sample(r, field, list);
-    } else if (field->type == PB_STEPS && field->domain != PB_PROBABILITY) {
-        load_steps(r, value, list);
-    } else if (pb_levels(r->machine.program->facts[at].type) > 0 || pb_is_word(field)) {
-        pb_write_register(
-            r, at, pb_unknown(r->A, "a proof takes no key that is a list of numbers or a word"));
-        pb_fill_with_whole(r, list, pb_read_register(r, at));
-    } else {
-        pb_write_register(r, at,
-                          pb_is_points(field) ? example_with(r, PB_AN_EXAMPLE, PB_FIRST_KEY_ID + k)
-                                              : value);
-    }
-}
-
-static const pb_symbolic *property(pb_gram_reader *r, size_t which)
-{
-    const pb_parameters *p = &r->model->parameters;
-    if (which >= PB_THE_PRESENCE)
-        return pb_as_written(
-            r->A, p->key[which - PB_THE_PRESENCE] ||
-                      !pb_is_number(&r->model->q->claim->measure->fields[which - PB_THE_PRESENCE]));
-    return which == PB_THE_CONVEXITY ? pb_as_written(r->A, p->convex)
-           : which == PB_THE_G       ? p->G
-           : which == PB_THE_L
-               ? p->L
-               : pb_symbolic_of(
-                     r->A, (pb_symbolic){
-                               PB_UNKNOWN,
-                               .cause = which == PB_THE_KAPPA
-                                            ? "a class of losses has no kappa; use G or L"
-                                            : "a proof is for every dimension, so there is no d"});
-}
-
 /* ---- instructions ---- */
 
 static void make_unknown(pb_gram_reader *r, const pb_instruction *at, const pb_symbolic *unknown)
@@ -288,7 +164,7 @@ static void call_native(pb_gram_reader *r, const pb_instruction *at)
     const bool listed = pb_levels(r->machine.program->facts[at->in[1]].type) > 0;
     make_unknown(r, at, unknown);
     if (strcmp(name, "run_bounds") != 0 ||
-        !(pb_middle_of(T) <= (listed ? (double)steps->length : MOST_STEPS)))
+        !(pb_middle_of(T) <= (listed ? (double)steps->length : PB_MOST_STEPS_READ)))
         return;
     for (size_t t = 0; (double)t < pb_middle_of(T); t++) {
         const pb_symbolic *eta = listed ? pb_item_at(r, steps, t) : pb_read_register(r, at->in[1]);
@@ -383,12 +259,12 @@ static size_t step(pb_gram_reader *r, const pb_instruction *at, size_t next)
     case PB_DO_PROJECT:  pb_fill_with_whole(r, to, vector_result(r, at)); break;
     case PB_DO_DOT:
     case PB_DO_NORM:     pb_write_register(r, at->to, inner_product(r, at)); break;
-    case PB_DO_PROPERTY: pb_write_register(r, at->to, property(r, at->target)); break;
+    case PB_DO_PROPERTY: pb_write_register(r, at->to, pb_read_property(r, at->target)); break;
     case PB_DO_NATIVE:   call_native(r, at); break;
     case PB_DO_LOSS: case PB_DO_GRADIENT: case PB_DO_RISK: case PB_DO_RISK_GRADIENT: case PB_DO_ARGMIN:
     case PB_DO_TRAIN:    pb_read_on_losses(r, at); break;
     case PB_DO_ZEROS:
-        if (pb_middle_of(pb_read_register(r, at->in[0])) <= MOST_STEPS)
+        if (pb_middle_of(pb_read_register(r, at->in[0])) <= PB_MOST_STEPS_READ)
             return pb_step(&r->machine, at, next);
         pb_fill_with_whole(r, to, pb_as_whole_vector(r, NULL));
         break;
@@ -412,7 +288,7 @@ static void run(pb_machine *m, const pb_code *code)
     r->A->random = code == &m->program->body;
     for (size_t k = 0; k < PB_MAX_FIELDS && !r->A->random; k++)
         if (m->program->key[k])
-            load_key(r, k);
+            pb_read_key(r, k);
     for (size_t next = 0; next < code->count;) {
         const pb_instruction *at = &code->at[next++];
         r->A->at = at->syntax;
