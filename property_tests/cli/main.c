@@ -92,11 +92,14 @@ static pb_exit dispatch(int argc, const char **argv)
     return PB_EXIT_OK;
 }
 
+/* Before the libraries start: LAPACK's Fortran runtime exits with status 1 if it lacks memory. */
+static void (*const guard_first)(void)
+    __attribute__((used, section(".preinit_array"))) = pb_guard_exit;
+
 int main(int argc, const char **argv)
 {
     gsl_set_error_handler_off();
     pb_require_memory_in_libraries();
-    pb_guard_exit();
     signal(SIGXFSZ, SIG_IGN); /* a write past the limit then fails, and says so */
     if (argc < 2) {
         pb_print_overview(stderr);
