@@ -40,6 +40,14 @@ Test(released, the_baseline_is_owed_its_verdicts_and_controls)
     expect_status(shell(CHANGED("s/0\\.14[0-9]*/0.5/")), 0);
 }
 
+/* So no control of a release may move to a higher effort. */
+Test(released, a_quick_baseline_of_all_claims_still_passes)
+{
+    skip_in_slow_build();
+    expect_status(
+        shell("pairbound verify --effort quick --baseline " RELEASED "/baseline-quick.json"), 0);
+}
+
 /* Objects may have gained keys, and numbers may differ by rounding. */
 static void expect_within(json_t *before, const json_t *now, const char *place)
 {
