@@ -133,3 +133,11 @@ Test(language_errors, past_a_limit_comes_a_refusal)
     write_file("case", "{\"format\": 1, \"claim\": \"a.b\", \"case\": {\"T\": 1}}");
     expect_refusal(shell("pairbound replay case --claims a.claim"), "more work than the limit");
 }
+
+Test(language_errors, text_at_the_top_of_a_file_begins_no_statement)
+{
+    static const char *const faults[][2] = {{"\"a\" = m\n\"b\" = m\n", "stands alone here"}};
+    pb_error error;
+    expect_faults(faults, 1);
+    cr_expect(read_text("\"one\"\n\"two\"\n" HEAD "check 0 <= T\n", &error) == PB_OK);
+}

@@ -215,6 +215,8 @@ static void check_names(pb_compiler *c)
         const pb_syntax *one = c->file->child[k];
         if (k == 2000)
             pb_fault_in(c, one, "the file has more definitions than the limit of 2000");
+        if (one->kind != PB_A_REMARK && !one->name)
+            pb_fault_in(c, one, "text in quotes stands alone here, as a comment does");
         for (size_t j = 0; j < k && one->kind != PB_A_REMARK; j++)
             if (c->file->child[j]->kind == one->kind &&
                 strcmp(c->file->child[j]->name, one->name) == 0)
