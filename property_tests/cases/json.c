@@ -106,6 +106,15 @@ bool pb_json_get_flag(const json_t *object, const char *key)
     return json_is_true(json_object_get(object, key));
 }
 
+size_t pb_count_verdicts(const json_t *document, const char *key, const char *verdict)
+{
+    size_t k, count = 0;
+    const json_t *item;
+    json_array_foreach (json_object_get(document, key), k, item)
+        count += pb_json_is(item, "verdict", verdict);
+    return count;
+}
+
 bool pb_json_has_numbers(const json_t *object, const char *key, size_t count)
 {
     size_t k;

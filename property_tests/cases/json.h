@@ -32,6 +32,9 @@ double pb_json_get_at(const json_t *object, const char *key, size_t k); /* from 
 bool pb_json_is(const json_t *object, const char *key, const char *text);
 bool pb_json_get_flag(const json_t *object, const char *key);
 
+/* How many objects in the list under that key have this "verdict". */
+size_t pb_count_verdicts(const json_t *document, const char *key, const char *verdict);
+
 /* Whether the key holds a list of that many numbers, as pb_json_numbers writes one; of strings. */
 bool pb_json_has_numbers(const json_t *object, const char *key, size_t count);
 bool pb_json_has_texts(const json_t *object, const char *key);

@@ -15,21 +15,14 @@
 
 /* ---- the result ---- */
 
-static size_t count_with(const json_t *document, const char *verdict)
-{
-    size_t k, count = 0;
-    const json_t *proof;
-    json_array_foreach (json_object_get(document, "proofs"), k, proof)
-        count += pb_json_is(proof, "verdict", verdict);
-    return count;
-}
-
 static pb_exit status(const json_t *document)
 {
-    return count_with(document, "violated") + count_with(document, "inconclusive") > 0
+    return pb_count_verdicts(document, "proofs", "violated") +
+                       pb_count_verdicts(document, "proofs", "inconclusive") >
+                   0
                ? PB_EXIT_UNEXPECTED
-           : count_with(document, "proved") > 0 ? PB_EXIT_OK
-                                                : PB_EXIT_BAD_INPUT;
+           : pb_count_verdicts(document, "proofs", "proved") > 0 ? PB_EXIT_OK
+                                                                 : PB_EXIT_BAD_INPUT;
 }
 
 static void assemble(json_t *document, const json_t *parts)

@@ -5,24 +5,15 @@
 #include "property_tests/cli/job.h"
 #include "property_tests/report/sweep.h"
 
-static size_t count_of(const json_t *document, const char *verdict)
-{
-    size_t k, count = 0;
-    const json_t *point;
-    json_array_foreach (json_object_get(document, "points"), k, point)
-        count += pb_json_is(point, "verdict", verdict);
-    return count;
-}
-
 /* Whether any point applies in the whole run is for `merge` to say. */
 static pb_exit status_of(const json_t *document)
 {
-    const bool none =
-        count_of(document, "inapplicable") == json_array_size(json_object_get(document, "points"));
-    return count_of(document, "violated") > 0            ? PB_EXIT_UNEXPECTED
-           : count_of(document, "error") > 0             ? PB_EXIT_FAILED
-           : none && !json_object_get(document, "shard") ? PB_EXIT_BAD_INPUT
-                                                         : PB_EXIT_OK;
+    const bool none = pb_count_verdicts(document, "points", "inapplicable") ==
+                      json_array_size(json_object_get(document, "points"));
+    return pb_count_verdicts(document, "points", "violated") > 0 ? PB_EXIT_UNEXPECTED
+           : pb_count_verdicts(document, "points", "error") > 0  ? PB_EXIT_FAILED
+           : none && !json_object_get(document, "shard")         ? PB_EXIT_BAD_INPUT
+                                                                 : PB_EXIT_OK;
 }
 
 static pb_exit status(const json_t *document)
